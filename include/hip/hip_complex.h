@@ -1,0 +1,51 @@
+/* HIP's complex numbers: a real part x, then an imaginary part y. */
+#ifndef OUTCROP_HIP_COMPLEX_H
+#define OUTCROP_HIP_COMPLEX_H
+
+#ifdef __CUDACC__
+#include <vector_types.h>
+#else
+#ifdef __cplusplus
+#define OUTCROP_CXX_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#else
+#define OUTCROP_CXX_ALIGNED(bytes)
+#endif
+typedef struct OUTCROP_CXX_ALIGNED(8) float2 {
+    float x, y;
+} float2;
+typedef struct OUTCROP_CXX_ALIGNED(16) double2 {
+    double x, y;
+} double2;
+#endif
+
+typedef float2 hipFloatComplex;
+typedef float2 hipComplex;
+typedef double2 hipDoubleComplex;
+
+static inline hipFloatComplex make_hipFloatComplex(float x, float y)
+{
+    hipFloatComplex z = {x, y};
+    return z;
+}
+static inline float hipCrealf(hipFloatComplex z) { return z.x; }
+static inline float hipCimagf(hipFloatComplex z) { return z.y; }
+static inline hipFloatComplex hipConjf(hipFloatComplex z) { return make_hipFloatComplex(z.x, -z.y); }
+static inline hipFloatComplex hipCaddf(hipFloatComplex p, hipFloatComplex q) { return make_hipFloatComplex(p.x + q.x, p.y + q.y); }
+static inline hipFloatComplex hipCsubf(hipFloatComplex p, hipFloatComplex q) { return make_hipFloatComplex(p.x - q.x, p.y - q.y); }
+static inline hipFloatComplex hipCmulf(hipFloatComplex p, hipFloatComplex q) { return make_hipFloatComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x); }
+
+static inline hipDoubleComplex make_hipDoubleComplex(double x, double y)
+{
+    hipDoubleComplex z = {x, y};
+    return z;
+}
+static inline double hipCreal(hipDoubleComplex z) { return z.x; }
+static inline double hipCimag(hipDoubleComplex z) { return z.y; }
+static inline hipDoubleComplex hipConj(hipDoubleComplex z) { return make_hipDoubleComplex(z.x, -z.y); }
+static inline hipDoubleComplex hipCadd(hipDoubleComplex p, hipDoubleComplex q) { return make_hipDoubleComplex(p.x + q.x, p.y + q.y); }
+static inline hipDoubleComplex hipCsub(hipDoubleComplex p, hipDoubleComplex q) { return make_hipDoubleComplex(p.x - q.x, p.y - q.y); }
+static inline hipDoubleComplex hipCmul(hipDoubleComplex p, hipDoubleComplex q) { return make_hipDoubleComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x); }
+
+static inline hipComplex make_hipComplex(float x, float y) { return make_hipFloatComplex(x, y); }
+
+#endif

@@ -1,0 +1,1 @@
+"""Writes the headers, entry points, Fortran modules and reference pages that the tables in spec/ define."""
