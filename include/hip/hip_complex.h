@@ -2,7 +2,7 @@
 #ifndef OUTCROP_HIP_COMPLEX_H
 #define OUTCROP_HIP_COMPLEX_H
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__VECTOR_TYPES_H__) /* CUDA has the same two types */
 #include <vector_types.h>
 #else
 #ifdef __cplusplus

@@ -1,0 +1,23 @@
+# Finds the two optional compilers, and says what is left out without them.
+if(OUTCROP_FORTRAN)
+    include(CheckLanguage)
+    if(NOT CMAKE_Fortran_COMPILER) # look again: it may have been installed since
+        unset(CMAKE_Fortran_COMPILER CACHE)
+    endif()
+    check_language(Fortran)
+endif()
+if(OUTCROP_FORTRAN AND CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+    set(OUTCROP_HAS_FORTRAN ON)
+else()
+    message(NOTICE "Outcrop: no Fortran compiler, so the hipfort modules and the Fortran example and tests are left out")
+endif()
+
+if(OUTCROP_CUDA)
+    find_package(CUDAToolkit 12.1 QUIET)
+endif()
+if(OUTCROP_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+    set(OUTCROP_HAS_CUDA ON)
+else()
+    message(NOTICE "Outcrop: no nvcc (CUDA 12.1 or later), so this build runs on the CPU only")
+endif()

@@ -1,0 +1,37 @@
+# What a program that uses Outcrop sees.
+add_library(headers INTERFACE)
+target_include_directories(headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${GENERATED}/include)
+
+add_library(internal INTERFACE)
+target_include_directories(internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED}/src)
+target_link_libraries(internal INTERFACE headers)
+target_compile_options(internal INTERFACE -fno-semantic-interposition)
+
+function(shared_library name soname_version exports)
+    add_library(${name} SHARED ${ARGN})
+    set_target_properties(${name} PROPERTIES SOVERSION ${soname_version} LINK_DEPENDS ${exports})
+    target_link_libraries(${name} PUBLIC headers PRIVATE internal)
+    target_link_options(${name} PRIVATE LINKER:--version-script=${exports})
+    install(TARGETS ${name} DESTINATION lib)
+endfunction()
+
+shared_library(outcrop 0 ${CMAKE_CURRENT_SOURCE_DIR}/core/outcrop.map
+    core/backend.c api/blas/gemm.c api/blas/matrix_map.c sparse/product.c)
+target_link_libraries(outcrop PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(outcrop PRIVATE LINKER:-z,nodelete) # the pool's threads outlive a dlclose
+add_subdirectory(cpu)
+add_subdirectory(cuda)
+
+# These four have ROCm 7's sonames.
+shared_library(amdhip64 7 ${GENERATED}/src/hip.map
+    api/hip/copy.c api/hip/device.c api/hip/error.c api/hip/memory.c api/hip/stream.c)
+shared_library(rocblas 5 ${GENERATED}/src/rocblas.map
+    ${GENERATED}/src/rocblas_entries.c api/rocblas/handle.c api/rocblas/transfer.c)
+shared_library(hipblas 3 ${GENERATED}/src/hipblas.map
+    ${GENERATED}/src/hipblas_entries.c api/hipblas/auxiliary.c)
+shared_library(hipsparse 4 ${GENERATED}/src/hipsparse.map
+    ${GENERATED}/src/hipsparse_entries.c api/hipsparse/csrgemm2.c api/hipsparse/objects.c)
+foreach(library amdhip64 rocblas hipblas hipsparse)
+    target_link_libraries(${library} PRIVATE outcrop)
+endforeach()
+target_link_libraries(hipblas PRIVATE rocblas)

@@ -1,0 +1,35 @@
+/* The parts of the CPU back end. Work runs when it is submitted, unless its stream is capturing. */
+#ifndef OUTCROP_CPU_H
+#define OUTCROP_CPU_H
+
+#include "core/backend.h"
+#include "cpu/kernels/kernels.h"
+
+/* The machine, as open_cpu found it. */
+extern struct cpu {
+    const char *instruction_set;
+    const struct cpu_kernels *kernels[ELEMENT_COUNT];
+    int vector_bytes;
+    int64_t l2_bytes, l3_bytes;
+} cpu;
+
+void choose_kernels(const char *isa);
+
+/* Each fills in its slots of the back end. */
+void provide_cpu_memory(struct backend *backend);
+void provide_cpu_streams(struct backend *backend);
+
+hipError_t cpu_execute(enum operation_kind kind, const void *problem);
+hipError_t cpu_gemm(const struct gemm *g);
+hipError_t cpu_gemm_groups(const struct gemm_groups *groups);
+hipError_t cpu_matrix_map(const struct matrix_map *map);
+hipError_t cpu_sparse_count(const struct sparse_product *p);
+hipError_t cpu_sparse_fill(const struct sparse_product *p);
+
+/* Here a device scalar can simply be read. */
+static inline struct scalar resolved(enum element type, const struct scalar *s)
+{
+    return s->device ? read_scalar(type, s->device) : *s;
+}
+
+#endif

@@ -1,0 +1,147 @@
+/* One register tile, instantiated for every shape. It serves packed and unpacked operands alike.
+ * A complex tile is a real one with twice the columns: A times each part of B, combined at the end. */
+#include "cpu/kernels/gemm.h"
+
+typedef vector tile_sums[TILE_COLUMNS][PARTS][TILE_VECTORS];
+
+/* Hides a pointer's origin, or the compiler would keep one for each column of B and run out of registers. */
+#define OPAQUE(pointer) __asm__("" : "+r"(pointer))
+
+INLINE void accumulate(tile_sums sums, int vectors, int columns, bool packed, struct tiles *t, const char *a,
+                       const char *b, int last_rows)
+{
+    const int64_t a_step = t->a_step, b_step = t->b_step, b_col = t->b_col, ahead_step = t->ahead_step;
+    const char *triple[] = {b, b + 3 * b_col, b + 6 * b_col}; /* an address can add 0, 1 or 2 times b_col for free */
+    const char *ahead = t->ahead[0] + t->ahead_at;
+    const int64_t apart[STREAMS] = {0, t->ahead[1] - t->ahead[0], t->ahead[2] - t->ahead[0]};
+    int64_t left = t->k;
+    t->ahead_at += left * ahead_step;
+
+    do {
+        vector column[TILE_VECTORS];
+        UNROLL (i, vectors) {
+            if (packed)
+                column[i] = load(a + i * VECTOR_BYTES);
+            else if (i < vectors - 1)
+                column[i] = load_stored(a + i * LANES * STORED_BYTES);
+            else
+                column[i] = load_some_stored(a + i * LANES * STORED_BYTES, last_rows);
+        }
+        UNROLL (s, packed ? 1 : STREAMS)
+            __builtin_prefetch(ahead + apart[s]);
+        UNROLL (j, columns) {
+            UNROLL (part, PARTS) {
+                const vector factor = splat(((const real *)(triple[j / 3] + j % 3 * b_col))[part]);
+                UNROLL (i, vectors)
+                    sums[j][part][i] = madd(column[i], factor, sums[j][part][i]);
+            }
+        }
+        UNROLL (j, (columns + 2) / 3) {
+            triple[j] += b_step;
+            OPAQUE(triple[j]);
+        }
+        a += a_step;
+        ahead += ahead_step;
+    } while (--left);
+}
+
+/* Leaves the products in part 0. */
+INLINE void combine_parts(tile_sums sums, int vectors, int columns, const struct tiles *t)
+{
+    const struct factor signs = {splat_parts(1, t->a_sign), splat_parts(-t->a_sign * t->b_sign, t->b_sign)};
+    UNROLL (j, columns)
+        UNROLL (i, vectors)
+            sums[j][0][i] = madd(swap_parts(sums[j][PARTS - 1][i]), signs.im, sums[j][0][i] * signs.re);
+}
+
+/* A scalar with no imaginary part is applied as a real one, so that 0 times an infinite part makes no NaN. */
+INLINE void scale(tile_sums sums, int vectors, int columns, bool by_real, const struct tiles *t)
+{
+    const struct factor alpha = factor_of_parts(t->alpha_re, t->alpha_im);
+    UNROLL (j, columns)
+        UNROLL (i, vectors)
+            sums[j][0][i] = by_real ? sums[j][0][i] * alpha.re : times(sums[j][0][i], alpha);
+}
+
+INLINE void add_old(tile_sums sums, int vectors, int columns, bool by_real, const struct tiles *t, const char *c,
+                    int last_rows)
+{
+    const struct factor beta = factor_of_parts(t->beta_re, t->beta_im);
+    UNROLL (j, columns) {
+        UNROLL (i, vectors) {
+            const vector old = i < vectors - 1 ? load(c + i * VECTOR_BYTES) : load_some(c + i * VECTOR_BYTES, last_rows);
+            sums[j][0][i] = by_real ? madd(old, beta.re, sums[j][0][i]) : times_plus(old, beta, sums[j][0][i]);
+        }
+        c += t->c_col;
+        OPAQUE(c);
+    }
+}
+
+INLINE void tile(int vectors, int columns, struct tiles *t, const char *a, const char *b, char *c, int last_rows)
+{
+    if (columns > WIDEST_TILE(vectors))
+        return;
+    tile_sums sums;
+    UNROLL (j, columns)
+        UNROLL (part, PARTS)
+            UNROLL (i, vectors)
+                sums[j][part][i] = (vector){0};
+
+    if (t->packed) {
+        const char *line = c;
+        UNROLL (j, columns) {
+            UNROLL (i, (vectors * VECTOR_BYTES + CACHE_LINE - 1) / CACHE_LINE + 1)
+                __builtin_prefetch(line + min64(i * CACHE_LINE, vectors * VECTOR_BYTES - 1), 1);
+            line += t->c_col;
+            OPAQUE(line);
+        }
+        accumulate(sums, vectors, columns, true, t, a, b, last_rows);
+    } else {
+        accumulate(sums, vectors, columns, false, t, a, b, last_rows);
+    }
+
+    if (IS_COMPLEX)
+        combine_parts(sums, vectors, columns, t);
+    if (IS_COMPLEX && t->alpha_im != 0)
+        scale(sums, vectors, columns, false, t);
+    else if (t->alpha_re != 1)
+        scale(sums, vectors, columns, true, t);
+
+    /* Every load comes before any store: a load that overlaps a pending masked store has to wait for it. */
+    if (IS_COMPLEX && t->beta_im != 0)
+        add_old(sums, vectors, columns, false, t, c, last_rows);
+    else if (t->beta_re != 0)
+        add_old(sums, vectors, columns, true, t, c, last_rows);
+    const int64_t c_col = t->c_col;
+    UNROLL (j, columns) {
+        UNROLL (i, vectors - 1)
+            store(c + i * VECTOR_BYTES, sums[j][0][i]);
+        store_some(c + (vectors - 1) * VECTOR_BYTES, sums[j][0][vectors - 1], last_rows);
+        c += c_col;
+        OPAQUE(c);
+    }
+}
+
+// clang-format off
+#define DEFINE(v, n) \
+    static void tile_##v##x##n(struct tiles *t, const char *a, const char *b, char *c, int last_rows) \
+    { tile(v, n, t, a, b, c, last_rows); }
+#define NAME(v, n) tile_##v##x##n,
+#define EACH_WIDTH(F, v) F(v, 1) F(v, 2) F(v, 3) F(v, 4) F(v, 5) F(v, 6) F(v, 7) F(v, 8)
+
+EACH_WIDTH(DEFINE, 1)
+EACH_WIDTH(DEFINE, 2)
+#if VECTOR_REGISTERS == 32
+EACH_WIDTH(DEFINE, 3)
+EACH_WIDTH(DEFINE, 4)
+#endif
+
+tile_kernel *const VARIANT(tile_kernels)[TILE_VECTORS][TILE_COLUMNS] = {
+    {EACH_WIDTH(NAME, 1)},
+    {EACH_WIDTH(NAME, 2)},
+#if VECTOR_REGISTERS == 32
+    {EACH_WIDTH(NAME, 3)},
+    {EACH_WIDTH(NAME, 4)},
+#endif
+};
+// clang-format on

@@ -1,0 +1,40 @@
+/* The kernels of one element type on one instruction set. Each runs on one thread; scalars are values by now. */
+#ifndef OUTCROP_CPU_KERNELS_H
+#define OUTCROP_CPU_KERNELS_H
+
+#include "core/operation.h"
+
+/* The same rows and columns of C, in some members of a batch. */
+struct block {
+    int64_t row, rows, col, cols, member, members;
+};
+
+/* A block of a gemm has at most this many rows and columns, which bounds the scratch. */
+enum { GEMM_BLOCK_SIDE = 2048, GEMM_SCRATCH_BYTES = 36 << 20 };
+
+/* What lies ahead of a block of small problems, so that it can be prefetched. */
+struct outlook {
+    int64_t members;      /* entries that the pointer tables hold */
+    int64_t next_elements; /* of the largest operand of the first member past the batch, or 0 if unknown */
+};
+
+/* Where a thread of a sparse product keeps the row at hand. */
+struct row_store {
+    bool hashed; /* columns go through a hash table; otherwise they index the arrays directly */
+    char *memory;
+    size_t size;
+};
+
+struct cpu_kernels {
+    /* The order of each sum depends on `g` alone, never on the block. */
+    void (*gemm)(const struct gemm *g, const struct block *block, struct outlook outlook, void *scratch);
+    void (*matrix_map)(const struct matrix_map *map, const struct block *block, bool past_cache);
+
+    /* These two serve rows [first, last) and fail only for want of memory. Counting leaves the size of row i in
+     * c.row_ptr[i + 1]. A direct store has row_store_size bytes, all zero at first; a hashed one grows by realloc. */
+    bool (*count_rows)(const struct sparse_product *p, int first, int last, struct row_store *store);
+    bool (*fill_rows)(const struct sparse_product *p, int first, int last, struct row_store *store);
+    size_t (*row_store_size)(int columns, bool with_values);
+};
+
+#endif

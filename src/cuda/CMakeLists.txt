@@ -1,0 +1,44 @@
+if(NOT OUTCROP_HAS_CUDA)
+    target_sources(outcrop PRIVATE absent.c)
+    return()
+endif()
+
+set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "Cards that get machine code for the portable kernels; the rest compile PTX")
+set(portable_code compute_80)
+foreach(architecture ${CMAKE_CUDA_ARCHITECTURES})
+    string(REGEX MATCH "^[0-9]+" number ${architecture})
+    string(APPEND portable_code ,sm_${number})
+endforeach()
+set(portable_flags -DHOPPER=0 -arch=compute_80 -code=${portable_code})
+set(hopper_flags -DHOPPER=1 -gencode=arch=compute_90a,code=sm_90a)
+
+# Compiles kernels/NAME.cu for each of the paths, and embeds the results as NAME_module.
+function(cuda_module name)
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/kernels/${name}.cu)
+    set(text "#include \"cuda/launch.h\"\n")
+    foreach(path ${ARGN})
+        set(image ${CMAKE_CURRENT_BINARY_DIR}/${name}_${path}.fatbin)
+        add_custom_command(OUTPUT ${image} DEPENDS ${source} DEPFILE ${image}.d
+            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++17 ${${path}_flags} -I${PROJECT_SOURCE_DIR}/src
+                $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror=all-warnings> -MD -MF ${image}.d -o ${image} ${source}
+            COMMAND_EXPAND_LISTS VERBATIM)
+        list(APPEND images ${image})
+        string(APPEND text "extern const char ${name}_${path}[];\n__asm__(\".pushsection .rodata; .balign 16; "
+            "${name}_${path}: .incbin \\\"${image}\\\"; .popsection\");\n")
+        string(APPEND slots ".${path} = ${name}_${path}, ")
+    endforeach()
+    set(embedding ${CMAKE_CURRENT_BINARY_DIR}/${name}_module.c)
+    file(CONFIGURE OUTPUT ${embedding} CONTENT "${text}const struct module ${name}_module = {${slots}};\n")
+    set_source_files_properties(${embedding} PROPERTIES OBJECT_DEPENDS "${images}")
+    target_sources(cuda_backend PRIVATE ${embedding})
+endfunction()
+
+add_library(cuda_backend OBJECT
+    driver.c gemm.c hgemm.c hgemm_plan.c launch.c matrix_map.c memory.c properties.c sparse_product.c stream.c submit.c)
+target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(cuda_backend PRIVATE internal)
+target_link_libraries(outcrop PRIVATE cuda_backend)
+cuda_module(gemm portable hopper)
+cuda_module(hgemm hopper)
+cuda_module(matrix_map portable hopper)
+cuda_module(sparse_product portable hopper)

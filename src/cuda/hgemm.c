@@ -1,0 +1,158 @@
+/* Launches Hopper's half-precision gemm. */
+#include "cuda/kernels/hgemm.h"
+#include "core/gemm_groups.h"
+#include "cuda/hgemm_plan.h"
+
+/* An operand as stored. */
+struct stored {
+    const char *data;
+    int64_t rows, cols, ld, members, stride;
+    bool k_runs;
+};
+
+/* `lines` are A's rows or B's columns; C counts as an A that is n deep. */
+static struct stored stored_of(const struct view *v, int64_t lines, int64_t depth, int64_t line_stride,
+                               int64_t depth_stride, int64_t batch)
+{
+    const bool k_runs = depth_stride == 1;
+    struct stored x = {(const char *)v->base + 2 * v->offset,
+                       k_runs ? depth : lines,
+                       k_runs ? lines : depth,
+                       k_runs ? line_stride : depth_stride,
+                       v->batch_stride ? batch : 1,
+                       v->batch_stride,
+                       k_runs};
+    x.ld = x.cols == 1 ? round_up(x.rows, 8) : x.ld;
+    x.stride = x.members == 1 ? 0 : x.stride;
+    return x;
+}
+
+static struct stored stored_a(const struct gemm *g)
+{
+    return stored_of(&g->a, g->m, g->k, g->a.row_stride, g->a.col_stride, g->batch);
+}
+
+static struct stored stored_b(const struct gemm *g)
+{
+    return stored_of(&g->b, g->n, g->k, g->b.col_stride, g->b.row_stride, g->batch);
+}
+
+static bool tma_can_address(struct stored x)
+{
+    return (uintptr_t)x.data % 16 == 0 && (x.ld | x.stride) % 8 == 0 && (uint64_t)(x.ld | x.stride) >> 39 == 0;
+}
+
+bool suits_hopper_hgemm(const struct gemm *g)
+{
+    if (g->type != ELEMENT_F16 || g->c.is_table || has_no_product(g) || g->k > INT32_MAX - BOX)
+        return false;
+    const int64_t narrow = min64(g->m, g->n), wide = max64(g->m, g->n);
+    if ((narrow <= 16 && g->k <= 32) || (wide <= 32 && g->k <= 128)) /* a box would be mostly empty */
+        return false;
+    return g->batch == 1 || (narrow > 32 && tma_can_address(stored_a(g)) && tma_can_address(stored_b(g)));
+}
+
+static hipError_t describe(CUtensorMap *map, struct stored x, int box_cols)
+{
+    const cuuint64_t sizes[] = {x.rows, x.cols, x.members}, pitches[] = {2 * x.ld, 2 * x.stride};
+    const cuuint32_t box[] = {BOX, box_cols, 1}, steps[] = {1, 1, 1};
+    return CU(cuTensorMapEncodeTiled(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 3, (void *)x.data, sizes, pitches, box, steps,
+                                     CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                                     CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
+}
+
+/* The leading dimension of an operand's aligned copy, or 0 if it needs none. */
+static int64_t repacked_ld(struct stored x) { return tma_can_address(x) ? 0 : round_up(x.rows, x.rows < BOX ? 8 : BOX); }
+static int64_t repacked_bytes(struct stored x) { return round_up(2 * repacked_ld(x) * x.cols, 256); }
+
+/* Points the operands at their copies. */
+static hipError_t repack(struct lane lane, struct stored operands[2], char *scratch, struct scalar alpha)
+{
+    static struct kernel kernel = KERNEL(hgemm, "hgemm_repack");
+    struct repack_work work = {.alpha = alpha};
+    for (int i = 0; i < 2; i++) {
+        struct stored *x = &operands[i];
+        const int64_t ld = repacked_ld(*x), bytes = repacked_bytes(*x);
+        if (!ld)
+            continue;
+        work.operands[i] = (struct repacking){
+            x->data, scratch, x->ld, ld, ceil_div(ld / 8 * x->cols, HELPER_THREADS), (int)x->rows, (int)x->cols};
+        x->data = scratch;
+        x->ld = ld;
+        scratch += bytes;
+    }
+    const int64_t blocks = work.operands[0].blocks + work.operands[1].blocks;
+    return blocks ? launch(lane, &kernel, (struct grid){blocks, HELPER_THREADS, 0, 1}, &work) : hipSuccess;
+}
+
+static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_tile *tile, struct stored a,
+                           struct stored b, const struct hgemm_output *out)
+{
+    const struct stored c = {out->c, g->m, g->n, g->n == 1 ? round_up(g->m, 8) : out->ldc,
+                             g->batch, g->batch == 1 ? 0 : out->batch_stride, false};
+    /* A thin operand that runs along k gets a thin box: the stale lines beside it reach only sums that are not stored.
+     * Any other thin operand comes in slivers of cache lines, for which blocks in step would queue at L2. */
+    const int a_lines = a.k_runs ? (int)min64(g->m, BOX) : BOX, b_lines = b.k_runs ? (int)min64(g->n, BOX) : BOX;
+    const int fixed_bytes = tile->cols / SLAB_COLS * 2 * SLAB_BYTES + 16 * MOST_STAGES;
+    const int stage_bytes = 2 * BOX * (tile->rows + tile->cols);
+    struct hgemm_work work = {
+        .out = *out,
+        .down = (int)ceil_div(g->m, tile->rows),
+        .across = (int)ceil_div(g->n, (int64_t)tile->cols * tile->cluster),
+        .k_boxes = (int)ceil_div(g->k, BOX),
+        .stages = (int)min64((lane.gpu->shared_bytes - STATIC_SHARED_BYTES - fixed_bytes) / stage_bytes, MOST_STAGES),
+        .stage_bytes = 2 * (tile->rows * a_lines + tile->cols * b_lines),
+        .a_is_shared = a.members == 1,
+        .b_is_shared = b.members == 1,
+        .staggered = (!a.k_runs && g->m < BOX) || (!b.k_runs && g->n < BOX),
+        .c_by_tma = !out->partial && tma_can_address(c),
+    };
+    work.items = (unsigned)work.down * work.across * out->splits * g->batch;
+    TRY(describe(&work.a, a, a_lines));
+    TRY(describe(&work.b, b, b_lines));
+    if (work.c_by_tma)
+        TRY(describe(&work.c, c, SLAB_COLS));
+
+    const struct grid grid = {min64(work.items, lane.gpu->multiprocessors / tile->cluster) * tile->cluster,
+                              128 + 2 * tile->cols, fixed_bytes + work.stages * stage_bytes, tile->cluster};
+    return launch(lane, &tile->kernels[a.k_runs][b.k_runs], grid, &work);
+}
+
+static hipError_t finish(struct lane lane, struct hgemm_output out)
+{
+    static struct kernel kernel = KERNEL(hgemm, "hgemm_finish");
+    while (out.team_bits < 4 && 8 << out.team_bits < out.splits)
+        out.team_bits++;
+    const int64_t threads = out.partial_ld / 4 * out.n << out.team_bits;
+    return launch(lane, &kernel, (struct grid){ceil_div(threads, HELPER_THREADS), HELPER_THREADS, 0, 1}, &out);
+}
+
+hipError_t hopper_hgemm(struct lane lane, const struct gemm *g)
+{
+    const struct hgemm_plan plan = plan_hgemm(g, lane.gpu->multiprocessors);
+    struct stored operands[] = {stored_a(g), stored_b(g)};
+    struct hgemm_output out = {
+        .c = (char *)g->c.base + 2 * g->c.offset,
+        .ldc = g->c.col_stride,
+        .batch_stride = g->c.batch_stride,
+        .m = (int)g->m,
+        .n = (int)g->n,
+        .alpha = g->alpha,
+        .beta = g->beta,
+        .splits = plan.splits,
+        .partial_ld = round_up(g->m, 4),
+    };
+    const int64_t copy_bytes = repacked_bytes(operands[0]) + repacked_bytes(operands[1]);
+    const int64_t partial_bytes = plan.splits > 1 ? 4 * out.partial_ld * g->n * plan.splits : 0;
+    char *scratch = NULL;
+    TRY(take_scratch(lane, copy_bytes + partial_bytes, &scratch));
+    out.partial = partial_bytes ? (float *)(scratch + copy_bytes) : NULL;
+
+    hipError_t status = repack(lane, operands, scratch, g->alpha);
+    if (!status)
+        status = multiply(lane, g, plan.tile, operands[0], operands[1], &out);
+    if (!status && out.partial)
+        status = finish(lane, out);
+    const hipError_t returned = return_scratch(lane, scratch);
+    return status ? status : returned;
+}

@@ -1,0 +1,60 @@
+/* The arguments of the kernels in gemm.cu, and how they cut a gemm into items. */
+#ifndef OUTCROP_CUDA_GEMM_H
+#define OUTCROP_CUDA_GEMM_H
+
+#include "cuda/kernels/work.h"
+
+enum {
+    GEMM_THREADS = 128,
+    GEMM_WARPS = GEMM_THREADS / 32,
+    BLOCK_COLS = 64,
+    MEDIUM_ROWS = 64,
+    MEDIUM_STAGES = 2,
+    LARGE_STAGES = 3,
+    STAGE_DEPTH_BYTES = 128, /* of k, in one stage of a block's pipeline */
+};
+
+/* Complex sums take twice the registers, so their tiles are smaller. */
+BOTH_SIDES int warp_tile_side(bool complex) { return complex ? 16 : 32; }
+BOTH_SIDES int large_rows(bool complex) { return complex ? 64 : 128; }
+
+/* log2 of the number of problems that one warp takes, when neither m nor n exceeds `side`. */
+BOTH_SIDES int log_bundle(bool complex, unsigned side)
+{
+    return (side <= 4) + (complex ? 1 : 2) * (side <= 8) + (!complex && side <= 16);
+}
+
+/* A line of a stage that runs along k is padded by four elements, against bank conflicts. */
+BOTH_SIDES int stage_pitch(int element_bytes) { return STAGE_DEPTH_BYTES + (element_bytes < 4 ? 16 : 4 * element_bytes); }
+BOTH_SIDES int stage_bytes(int element_bytes, int rows) { return (rows + BLOCK_COLS) * stage_pitch(element_bytes); }
+
+/* One batch: m and n are below 2^30, and so is the number of items. */
+struct gemm_work {
+    struct gemm g;
+    unsigned items;
+    bool follows_sibling;
+};
+
+struct group_record {
+    union {
+        double value;
+        const void *device;
+    } alpha, beta;
+    unsigned first_item; /* the items of the earlier records of its list */
+    unsigned first_problem, size;
+    int k, lda, ldb, ldc;
+    unsigned m : 15, trans_a : 1, n : 15, trans_b : 1;
+};
+
+/* Groups travel as kernel parameters, as many as those hold. So no copy precedes the kernel, a graph keeps the
+ * records by itself, and the device starts on one launch while the host prepares the next. */
+enum { MOST_RECORDS = 680, FEW_RECORDS = 128 };
+enum item_owner { BY_BLOCK, BY_WARP };
+
+struct group_lists {
+    const void *const *a, *const *b, *const *c;
+    unsigned first[2], records[2], items[2]; /* by item_owner */
+    bool device_scalars, follows_sibling;
+};
+
+#endif

@@ -1,0 +1,178 @@
+/* Larger products: a block streams panels of A and B through shared memory. An item is one tile of one problem. */
+#ifndef OUTCROP_CUDA_GEMM_BLOCK_CUH
+#define OUTCROP_CUDA_GEMM_BLOCK_CUH
+
+#include "cuda/kernels/gemm.h"
+#include "cuda/kernels/gemm_math.cuh"
+
+/* Copies `valid` bytes and zeros up to BYTES. Only a lone half is too small to go asynchronously. */
+template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, int valid)
+{
+    if constexpr (BYTES == 2)
+        asm volatile("st.shared.b16 [%0], %1;" ::"r"(to), "h"(__half_as_ushort(load_or_zero(valid > 0, (const __half *)from))));
+    else if constexpr (BYTES == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(valid));
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(to), "l"(from), "r"(valid), "n"(BYTES));
+}
+
+/* ROWS rows of A, or columns of B, one stage deep. It keeps the orientation that it has in global memory, as runs of
+ * adjacent bytes; that is a run-time matter, so one kernel serves all transposes. */
+template <class T, int ROWS> struct Panel {
+    static constexpr int SIZE = sizeof(T), NARROW = sizeof(typename Parts<T>::Number), DEPTH = STAGE_DEPTH_BYTES / SIZE;
+    static constexpr int ROW_RUN = ROWS * SIZE, ROW_RUN_PITCH = ROW_RUN + (SIZE == 2 ? 16 : 32);
+
+    const char *from; /* this thread's first piece of the next stage */
+    int64_t ld;       /* in bytes */
+    int x, y, rows;   /* that piece's byte in its run, its run, and the rows up to the edge */
+    bool k_runs, wide;
+
+    DEVICE Panel(const T *p, int64_t row_stride, int64_t k_stride, int rows) : rows(rows), k_runs(k_stride == 1)
+    {
+        ld = (k_runs ? row_stride : k_stride) * SIZE;
+        wide = (uint64_t(p) | ld) % 16 == 0;
+        const unsigned byte = threadIdx.x * (wide ? 16 : NARROW);
+        x = k_runs ? byte % STAGE_DEPTH_BYTES : byte % ROW_RUN;
+        y = k_runs ? byte / STAGE_DEPTH_BYTES : byte / ROW_RUN;
+        from = (const char *)p + y * ld + x;
+        asm("" : "+l"(from)); /* a complex pointer's type promises more alignment than it has */
+    }
+
+    DEVICE int pitch() const { return k_runs ? stage_pitch(SIZE) : ROW_RUN_PITCH; }
+
+    template <int BYTES> DEVICE void copy(unsigned to, int depth) const
+    {
+        constexpr int SWEEP = GEMM_THREADS * BYTES;
+        const int apart = k_runs ? SWEEP / STAGE_DEPTH_BYTES : SWEEP / ROW_RUN, runs = (k_runs ? rows : depth) - y;
+        const int valid = max(0, min(BYTES, (k_runs ? depth : rows) * SIZE - x));
+        const char *p = from;
+        to += y * pitch() + x;
+#pragma unroll 8
+        for (int i = 0; i < ROWS * STAGE_DEPTH_BYTES / SWEEP; i++, p += apart * ld, to += apart * pitch())
+            copy_to_shared<BYTES>(to, p, i * apart < runs ? valid : 0);
+    }
+
+    /* Fetches the next stage, of which `depth` exists. */
+    DEVICE void fetch(unsigned to, int depth)
+    {
+        wide ? copy<16>(to, depth) : copy<NARROW>(to, depth);
+        from += k_runs ? STAGE_DEPTH_BYTES : DEPTH * ld;
+    }
+
+    DEVICE int row_bytes() const { return k_runs ? stage_pitch(SIZE) : SIZE; }
+    DEVICE int depth_bytes() const { return k_runs ? SIZE : ROW_RUN_PITCH; }
+
+    /* This lane's place in a fragment. ldmatrix wants the start of a run from each of 8 lanes. */
+    DEVICE int lane_offset() const
+    {
+        const int lane = lane_index();
+        return SIZE == 2 ? lane % 8 * pitch() : lane / 4 * row_bytes() + lane % 4 * depth_bytes();
+    }
+
+    DEVICE typename Math<T>::Fragment fragment(const char *at) const
+    {
+        if constexpr (SIZE == 2) {
+            unsigned pair;
+            asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"
+                         "@!p ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1]; }"
+                         : "=r"(pair)
+                         : "r"(unsigned(__cvta_generic_to_shared(at))), "r"(+k_runs)
+                         : "memory");
+            return pair;
+        } else {
+            return *(const T *)at;
+        }
+    }
+};
+
+/* The warps form a 2 by 2 grid and take alternate pieces of 16 by 8, so that they share a partial tile evenly.
+ * With TRIM, pieces outside the matrix are skipped, at the price of a loop body for each count. */
+template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const gemm &g, unsigned item)
+{
+    using M = Math<T>;
+    constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = Panel<T, ROWS>::DEPTH, BAND = 16;
+    constexpr int B_AT = ROWS * stage_pitch(sizeof(T)), STAGE = stage_bytes(sizeof(T), ROWS);
+    extern __shared__ __align__(128) char stages[];
+    const Scalars<T> s(g);
+    if (s.idle())
+        return;
+
+    /* Tiles go in bands, so that the blocks that run together share operands in L2. */
+    const unsigned down = unsigned(g.m - 1) / ROWS + 1, across = unsigned(g.n - 1) / BLOCK_COLS + 1;
+    const unsigned member = item / (down * across), tile = item - member * down * across;
+    const unsigned top = down <= BAND ? 0 : tile / (BAND * across) * BAND, height = min(BAND, down - top);
+    const int i0 = (top + (tile - top * across) % height) * ROWS, j0 = (tile - top * across) / height * BLOCK_COLS;
+    const int m = min(ROWS, int(g.m) - i0), n = min(BLOCK_COLS, int(g.n) - j0);
+    const int warp = warp_index(), wi = warp % 2 * 16, wj = warp / 2 * 8;
+    auto row_of = [](int i) { return i / 2 * 32 + i % 2 * 8; };
+
+    typename M::Sum sum[NT][MT][2] = {};
+    if (s.k) {
+        Panel<T, ROWS> a(member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m);
+        Panel<T, BLOCK_COLS> b(member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n);
+        const unsigned base = __cvta_generic_to_shared(stages);
+        const char *first_a = stages + wi * a.row_bytes() + a.lane_offset();
+        const char *first_b = stages + B_AT + wj * b.row_bytes() + b.lane_offset();
+        auto depth_of = [](int64_t left) { return int(min(left, int64_t(DEPTH))); };
+
+        ROLLED (int stage = 0; stage < STAGES - 1; stage++) {
+            if (s.k > stage * DEPTH) {
+                a.fetch(base + stage * STAGE, depth_of(s.k - stage * DEPTH));
+                b.fetch(base + stage * STAGE + B_AT, depth_of(s.k - stage * DEPTH));
+            }
+            PTX("cp.async.commit_group;" ::);
+        }
+        int stage = 0;
+        ROLLED (int64_t left = s.k; left > 0; left -= DEPTH, stage = stage == STAGES - 1 ? 0 : stage + 1) {
+            PTX("cp.async.wait_group %0;" ::"n"(STAGES - 2));
+            __syncthreads();
+            auto multiply = [&](auto mt, auto nt, int depth) {
+                typename M::Fragment fa[MT], fb[NT];
+                UNROLL (i, 2 * mt.value)
+                    fa[i] = a.fragment(first_a + stage * STAGE + row_of(i) * a.row_bytes() + depth * a.depth_bytes());
+                UNROLL (j, nt.value)
+                    fb[j] = b.fragment(first_b + stage * STAGE + 16 * j * b.row_bytes() + depth * b.depth_bytes());
+                multiply_fragments<2 * mt.value, nt.value, T>(sum, fa, fb, g);
+            };
+            const unsigned spare = base + (stage ? stage - 1 : STAGES - 1) * STAGE;
+            const int ahead = depth_of(left - (STAGES - 1) * DEPTH);
+            if constexpr (TRIM) {
+                if (ahead > 0) {
+                    a.fetch(spare, ahead);
+                    b.fetch(spare + B_AT, ahead);
+                }
+                as_constant<MT / 2>((m - wi + 31) / 32, [&](auto mt) {
+                    as_constant<NT>((n - wj + 15) / 16, [&](auto nt) {
+                        ROLLED (int depth = 0; depth < depth_of(left); depth += M::STEP)
+                            multiply(mt, nt, depth);
+                    });
+                });
+            } else {
+                UNROLL (step, DEPTH / M::STEP) { /* the copies go out in the shadow of the products */
+                    multiply(Constant<MT / 2>(), Constant<NT>(), step * M::STEP);
+                    if (step == 0 && ahead > 0)
+                        a.fetch(spare, ahead);
+                    if (step == 1 && ahead > 0)
+                        b.fetch(spare + B_AT, ahead);
+                }
+            }
+            PTX("cp.async.commit_group;" ::);
+        }
+    }
+
+    const int r = wi + lane_index() / 4, col = wj + lane_index() % 4 * 2;
+    T *c = member_address<T>(g.c, member) + i0 + r + (j0 + col) * g.c.col_stride;
+    UNROLL (j, NT) {
+        T old[2][MT] = {};
+        auto each = [&](auto visit) {
+            UNROLL (e, 2)
+                UNROLL (i, MT)
+                    visit(e, i, r + row_of(i) < m && col + 16 * j + e < n, c + (16 * j + e) * g.c.col_stride + row_of(i));
+        };
+        if (s.beta != 0)
+            each([&](int e, int i, bool inside, T *p) { old[e][i] = load_or_zero(inside, p); });
+        each([&](int e, int i, bool inside, T *p) { store_if(inside, p, s.result(g, sum[j][i][e], old[e][i])); });
+    }
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* Reading the terms of a sparse product, and a scan over a block of any size. */
+#ifndef OUTCROP_CUDA_SPARSE_COMMON_CUH
+#define OUTCROP_CUDA_SPARSE_COMMON_CUH
+
+#include "cuda/kernels/common.cuh"
+#include "cuda/kernels/sparse_product.h"
+
+#include <climits>
+#include <cub/warp/warp_scan.cuh>
+#include <type_traits>
+
+constexpr int NONE = -1; /* an empty slot, an idle lane's column, an idle team's row */
+
+/* The value type of the kernels that only count. */
+struct Pattern {
+};
+template <class T> constexpr bool HAS_VALUES = !std::is_same_v<T, Pattern>;
+
+struct Span {
+    unsigned begin, end;
+};
+
+DEVICE Span span_of(const csr &x, int row) { return {unsigned(x.row_ptr[row] - x.base), unsigned(x.row_ptr[row + 1] - x.base)}; }
+
+DEVICE Span entries_of(const sparse_term &term, int row)
+{
+    return term.left.row_ptr ? span_of(term.left, row) : Span{unsigned(row), row + 1U};
+}
+
+DEVICE Span right_row(const sparse_term &term, unsigned entry)
+{
+    return span_of(term.right, term.left.row_ptr ? term.left.col[entry] - term.left.base : entry);
+}
+
+template <class T> DEVICE T factor_of(const sparse_term &term, unsigned entry, bool wanted)
+{
+    if constexpr (HAS_VALUES<T>) {
+        const T scalar = value_of<T>(term.scalar);
+        return term.left.row_ptr ? scaled(scalar, load_or_zero(wanted, (const T *)term.left.values + entry)) : scalar;
+    } else {
+        return {};
+    }
+}
+
+/* The sum of x over the block's earlier threads; `total` gets the sum over all. Also serves as a barrier. */
+template <class T> DEVICE T block_scan(T x, T &total)
+{
+    __shared__ T warp_totals[32];
+    typename cub::WarpScan<T>::TempStorage unused;
+    T within, across, warp_total;
+    cub::WarpScan<T>(unused).ExclusiveSum(x, within, warp_total);
+    __syncthreads();
+    if (lane_index() == 0)
+        warp_totals[threadIdx.x / 32] = warp_total;
+    __syncthreads();
+    cub::WarpScan<T>(unused).ExclusiveSum(lane_index() < blockDim.x / 32 ? warp_totals[lane_index()] : 0, across, total);
+    return __shfl_sync(ALL_LANES, across, threadIdx.x / 32) + within;
+}
+
+#endif

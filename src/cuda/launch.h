@@ -1,0 +1,86 @@
+/* Launching the embedded kernels, and the primitives that do so. */
+#ifndef OUTCROP_CUDA_LAUNCH_H
+#define OUTCROP_CUDA_LAUNCH_H
+
+#include "cuda/driver.h"
+
+/* A stream of the current device. */
+struct lane {
+    struct gpu *gpu;
+    CUstream stream;
+};
+
+/* The builds of one file of kernels, which the build system embeds. */
+struct module {
+    const void *portable, *hopper;
+};
+extern const struct module gemm_module, hgemm_module, matrix_map_module, sparse_product_module;
+
+/* Loaded at its first launch on each device. */
+struct kernel {
+    const struct module *module;
+    const char *name;
+    _Atomic(CUkernel) loaded[MOST_GPUS];
+};
+
+/* Initialises a kernel for each element type, from the suffixes that the .cu files give them. */
+#define KERNEL(module, name)                                                                                           \
+    {                                                                                                                  \
+        &module##_module, name, { 0 }                                                                                  \
+    }
+#define KERNELS(module, name)                                                                                          \
+    {                                                                                                                  \
+        KERNEL(module, name "_f16"), KERNEL(module, name "_f32"), KERNEL(module, name "_f64"),                         \
+            KERNEL(module, name "_c32"), KERNEL(module, name "_c64")                                                   \
+    }
+
+struct grid {
+    int64_t blocks;
+    int threads, shared_bytes, cluster;
+};
+
+/* A block may ask for this much less than gpu->shared_bytes; the rest is for its static variables. */
+enum { STATIC_SHARED_BYTES = 1024 };
+
+/* Every kernel takes one struct. On Hopper it may start before its predecessor ends: see kernels/common.cuh. */
+hipError_t launch(struct lane lane, struct kernel *kernel, struct grid grid, const void *argument);
+
+/* Memory that lives in stream order, between these two calls. In a capture it belongs to the graph. */
+hipError_t take_scratch(struct lane lane, size_t size, char **scratch);
+hipError_t return_scratch(struct lane lane, char *scratch);
+
+/* Kernels count in 32 bits, so a huge problem goes as two halves. This is the second half's view. */
+static inline struct view view_from(struct view view, int64_t member, int64_t row, int64_t col)
+{
+    if (view.is_table)
+        view.base = (const void *const *)view.base + member;
+    else
+        view.offset += member * view.batch_stride;
+    view.offset += row * view.row_stride + col * view.col_stride;
+    return view;
+}
+
+/* Where to cut, given that a problem is too large. Two of the three are 0. */
+struct cut {
+    int64_t member, row, col;
+};
+
+static inline struct cut cut_of(int64_t batch, int64_t m, int64_t n)
+{
+    const struct cut by_member = {batch / 2, 0, 0}, by_row = {0, m / 2, 0}, by_col = {0, 0, n / 2};
+    return batch > 1 ? by_member : m > n ? by_row : by_col;
+}
+
+hipError_t cuda_index_shift(struct lane lane, const struct index_shift *shift);
+hipError_t cuda_matrix_map(struct lane lane, const struct matrix_map *map);
+hipError_t cuda_gemm(struct lane lane, const struct gemm *g);
+hipError_t cuda_gemm_groups(struct lane lane, const struct gemm_groups *groups);
+hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p);
+hipError_t cuda_sparse_fill(struct lane lane, const struct sparse_product *p);
+size_t cuda_sparse_buffer_size(int rows);
+
+/* Hopper's half-precision gemm. If it runs out of memory it has launched nothing. */
+bool suits_hopper_hgemm(const struct gemm *g);
+hipError_t hopper_hgemm(struct lane lane, const struct gemm *g);
+
+#endif

@@ -1,0 +1,147 @@
+/* Launches a sparse product: bins the rows, waits for the counts, and runs the bins side by side, largest first. */
+#include "cuda/kernels/sparse_product.h"
+#include "cuda/launch.h"
+
+enum { ALIGNMENT = 16, HEAD_BYTES = sizeof(struct census) + MOST_PARTS * sizeof(long long) };
+
+size_t cuda_sparse_buffer_size(int rows) { return ALIGNMENT + HEAD_BYTES + (sizeof(int) + 1) * (size_t)rows; }
+
+static struct sparse_work work_of(const struct sparse_product *p, bool filling)
+{
+    char *head = (char *)p->buffer + -(uintptr_t)p->buffer % ALIGNMENT;
+    int *order = (int *)(head + HEAD_BYTES);
+    return (struct sparse_work){
+        .terms = {{p->a, p->b, p->alpha}, {.right = p->d, .scalar = p->beta}},
+        .term_count = p->d.nnz ? 2 : 1,
+        .c = p->c,
+        .buffer = {(struct census *)head, (long long *)(head + sizeof(struct census)), order, (unsigned char *)(order + p->m)},
+        .m = p->m,
+        .n = p->n,
+        .k = p->k,
+        .filling = filling,
+    };
+}
+
+static hipError_t read_census(struct lane lane, const struct sparse_work *work, struct census *census)
+{
+    TRY(CU(cuMemcpyAsync((CUdeviceptr)census, (CUdeviceptr)work->buffer.census, sizeof *census, lane.stream)));
+    return CU(cuStreamSynchronize(lane.stream));
+}
+
+static hipError_t bin_rows(struct lane lane, const struct sparse_product *p, struct sparse_work *work, struct census *census)
+{
+    static struct kernel take = KERNEL(sparse_product, "sparse_take_census"), list = KERNEL(sparse_product, "sparse_list_rows");
+    const int64_t for_disorder = work->filling ? min64(max64(p->b.nnz, p->d.nnz) / (8 * BIN_THREADS), 1024) : 0;
+    TRY(CU(cuMemsetD8Async((CUdeviceptr)work->buffer.census, 0, sizeof *census, lane.stream)));
+    TRY(launch(lane, &take, (struct grid){max64(ceil_div(p->m, BIN_THREADS), for_disorder), BIN_THREADS, 0, 1}, work));
+    TRY(launch(lane, &list, (struct grid){ceil_div(p->m, 1024), 1024, 0, 1}, work));
+    TRY(read_census(lane, work, census));
+    work->sorted = work->filling && !census->disorder;
+    return hipSuccess;
+}
+
+static hipError_t launch_teams(struct lane lane, struct kernel *kernel, const struct sparse_work *work, int lanes, int row_bytes)
+{
+    const int teams = (row_bytes * (128 / lanes) <= 32 << 10 ? 128 : 32) / lanes;
+    return launch(lane, kernel, (struct grid){ceil_div(work->row_count, teams), teams * lanes, teams * row_bytes, 1}, work);
+}
+
+/* Says whether the rows of B would leave half of a warp idle. */
+static bool has_thin_rows(const struct sparse_product *p) { return p->b.nnz <= 16 * (int64_t)p->k; }
+
+/* A row of a few columns in a wide matrix gets a coarse level, rather than clear and scan a bitmap of them all. */
+static void size_bitmap(struct sparse_work *work, int64_t columns, int most_words)
+{
+    const int64_t words = ceil_div(work->n, 32);
+    const bool flat = words <= min64(most_words, 4 * columns);
+    work->coarse_words = flat ? 0 : (int)min64(ceil_div(words, 32), most_words / 2);
+    work->words = (int)(flat ? words : min64(columns, most_words - work->coarse_words));
+}
+
+static hipError_t count_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int bin)
+{
+    static struct kernel by_8 = KERNEL(sparse_product, "sparse_count_8"), by_16 = KERNEL(sparse_product, "sparse_count_16"),
+                         by_32 = KERNEL(sparse_product, "sparse_count_32"), by_block = KERNEL(sparse_product, "sparse_count_long");
+    work->table_bits = bin + 1;
+    if (bin <= 6)
+        return launch_teams(lane, &by_8, work, 8, 8 << bin);
+    if (bin <= 8 && has_thin_rows(p))
+        return launch_teams(lane, &by_16, work, 16, 8 << bin);
+    if (bin <= (p->n > 1 << 17 ? 11 : 10))
+        return launch_teams(lane, &by_32, work, 32, 8 << bin);
+
+    const bool few = work->row_count < lane.gpu->multiprocessors;
+    const int threads = few ? 1024 : bin >= 16 ? 512 : bin >= 14 ? 256 : 128;
+    size_bitmap(work, INT64_C(1) << bin, (lane.gpu->shared_bytes - STATIC_SHARED_BYTES - long_row_bytes(threads, 0, 0, 0)) / 8);
+    const int bytes = long_row_bytes(threads, work->coarse_words + work->words, 0, 0);
+    return launch(lane, &by_block, (struct grid){work->row_count, threads, bytes, 1}, work);
+}
+
+static hipError_t fill_long_bin(struct lane lane, enum element type, struct sparse_work *work, int bin)
+{
+    static struct kernel kernels[] = KERNELS(sparse_product, "sparse_fill_long");
+    const int size = element_size(type), room = lane.gpu->shared_bytes - STATIC_SHARED_BYTES;
+    const bool few = work->row_count < lane.gpu->multiprocessors;
+    const int threads = few || bin >= 13 ? 1024 : 1 << (bin - 3);
+    size_bitmap(work, INT64_C(1) << (bin >= 13 ? 16 : bin), (room - long_row_bytes(threads, 0, 0, size)) / 8 * 2 / 3);
+    const int words = work->coarse_words + work->words;
+    work->capacity = (int)min64((room - long_row_bytes(threads, words, 0, size)) / (size + 4) / 2 * 2, bin >= 13 ? INT32_MAX : 1 << bin);
+    work->parts = work->sorted ? (int)clamp64(lane.gpu->multiprocessors / work->row_count, 1, 32) : 1;
+    const int bytes = long_row_bytes(threads, words, work->capacity, size);
+    return launch(lane, &kernels[type], (struct grid){(int64_t)work->row_count * work->parts, threads, bytes, 1}, work);
+}
+
+static hipError_t fill_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int bin)
+{
+#define SHORT_FILL(lanes, bits) {lanes, bits, KERNELS(sparse_product, "sparse_fill_" #lanes "x" #bits)},
+    static struct {
+        int lanes, bits;
+        struct kernel kernels[ELEMENT_COUNT];
+    } shapes[] = {EACH_SHORT_FILL(SHORT_FILL)};
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        const bool has_wider = i + 1 < COUNT(shapes) && shapes[i + 1].bits == bin;
+        if (shapes[i].bits == bin && (!has_wider || has_thin_rows(p)))
+            return launch_teams(lane, &shapes[i].kernels[p->type], work, shapes[i].lanes, short_fill_bytes(1 << bin, element_size(p->type)));
+    }
+    return fill_long_bin(lane, p->type, work, bin);
+}
+
+/* The bins up to `lowest` make one launch, and so do those from `highest` up. */
+static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest, int highest)
+{
+    struct census census;
+    TRY(bin_rows(lane, p, work, &census));
+    work->rows = work->buffer.order;
+    for (int bin = BINS - 1; bin >= 0; bin--) {
+        work->row_count += census.rows[bin];
+        if (work->row_count == 0 || bin > highest || (bin > 0 && bin <= lowest))
+            continue;
+        TRY((work->filling ? fill_bin : count_bin)(lane, p, work, bin ? bin : lowest));
+        work->rows += work->row_count;
+        work->row_count = 0;
+        work->follows_sibling = true;
+    }
+    return hipSuccess;
+}
+
+hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p)
+{
+    static struct kernel sum = KERNEL(sparse_product, "sparse_sum_sizes"), scan = KERNEL(sparse_product, "sparse_scan_sizes");
+    struct sparse_work work = work_of(p, false);
+    TRY(run_bins(lane, p, &work, 5, 16));
+
+    struct census census;
+    work.row_count = (int)round_up(ceil_div(p->m, MOST_PARTS), 1024);
+    const struct grid grid = {ceil_div(p->m, work.row_count), 1024, 0, 1};
+    TRY(launch(lane, &sum, grid, &work));
+    TRY(launch(lane, &scan, grid, &work));
+    TRY(read_census(lane, &work, &census));
+    *p->nnz = (int64_t)census.nnz;
+    return hipSuccess;
+}
+
+hipError_t cuda_sparse_fill(struct lane lane, const struct sparse_product *p)
+{
+    struct sparse_work work = work_of(p, true);
+    return run_bins(lane, p, &work, 4, 13);
+}
