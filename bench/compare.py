@@ -160,7 +160,9 @@ def main() -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print(*heading, sep="\n")
     for row in rows:
-        print(" ".join(row[i].rjust(widths[i]) if 2 <= i <= 6 else row[i].ljust(widths[i]) for i in range(1, 9)).rstrip())
+        print(
+            " ".join(row[i].rjust(widths[i]) if 2 <= i <= 6 else row[i].ljust(widths[i]) for i in range(1, 9)).rstrip()
+        )
     print_summary(timed)
     if len(timed) < len(cases) or any("outcrop" in case.wrong for case in timed):
         sys.exit("Outcrop failed, or gave a wrong result")

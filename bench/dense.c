@@ -76,7 +76,8 @@ static void choose_grouped_sizes(struct groups *g, struct settings *s)
             errx(EXIT_FAILURE, "%s: dims must be up to 16 sizes, with commas between", s->text);
     }
     const int64_t count = listed ? listed * listed * listed : whole_setting(s, "groups", 1, 1, MOST_GROUPS);
-    const int64_t lo = listed ? 1 : whole_setting(s, "lo", 0, 1, MOST_SIZE), hi = whole_setting(s, "hi", lo, lo, MOST_SIZE);
+    const int64_t lo = listed ? 1 : whole_setting(s, "lo", 0, 1, MOST_SIZE),
+                  hi = whole_setting(s, "hi", lo, lo, MOST_SIZE);
     const int64_t size = whole_setting(s, "size", 1, 1, MOST_SIZE), big = whole_setting(s, "big", 0, 0, MOST_GROUPS);
     const int64_t big_side = whole_setting(s, "big_side", 1024, 1, MOST_SIZE);
     uint64_t random = whole_setting(s, "seed", 1, 0, MOST_SIZE);
@@ -84,7 +85,9 @@ static void choose_grouped_sizes(struct groups *g, struct settings *s)
     for (int64_t i = 0; i < g->count; i++) {
         int64_t *sides[] = {&g->m[i], &g->n[i], &g->k[i]};
         for (int64_t side = 0, digits = i; side < 3; side++, digits /= max64(listed, 1))
-            *sides[side] = i >= count ? big_side : listed ? dims[digits % listed] : lo + (int64_t)(next_random(&random) % (hi - lo + 1));
+            *sides[side] = i >= count ? big_side
+                           : listed   ? dims[digits % listed]
+                                      : lo + (int64_t)(next_random(&random) % (hi - lo + 1));
         g->size[i] = i < count ? size : 1;
     }
 }

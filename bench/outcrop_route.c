@@ -50,9 +50,11 @@ static void run_gemm(struct workload *w, const struct operands *o)
     void *a = o->host_table[0][0], *b = o->host_table[1][0], *c = o->host_table[2][0], *beta = w->scalars[1];
     const int64_t lda = g->ld[0][0], ldb = g->ld[1][0], ldc = g->ld[2][0];
     if (w->tables) {
-        GEMM_BY_TYPE(Batched_64, o->device_table[0], lda, o->device_table[1], ldb, beta, o->device_table[2], ldc, g->problems)
+        GEMM_BY_TYPE(Batched_64, o->device_table[0], lda, o->device_table[1], ldb, beta, o->device_table[2], ldc,
+                     g->problems)
     } else if (g->problems > 1) {
-        GEMM_BY_TYPE(StridedBatched_64, a, lda, w->stride[0], b, ldb, w->stride[1], beta, c, ldc, w->stride[2], g->problems)
+        GEMM_BY_TYPE(StridedBatched_64, a, lda, w->stride[0], b, ldb, w->stride[1], beta, c, ldc, w->stride[2],
+                     g->problems)
     } else {
         GEMM_BY_TYPE(, a, lda, b, ldb, beta, c, ldc)
     }
@@ -66,8 +68,9 @@ static void run_grouped(struct workload *w, const struct operands *o)
         CALL(hipblasDgemmGroupedBatched_64, trans_a, trans_b, g->m, g->n, g->k, g->alpha, o->device_table[0], g->ld[0],
              o->device_table[1], g->ld[1], g->beta, o->device_table[2], g->ld[2], g->count, g->size);
     else
-        CALL(hipblasSgemmGroupedBatched_64, trans_a, trans_b, g->m, g->n, g->k, narrow_scalars, o->device_table[0], g->ld[0],
-             o->device_table[1], g->ld[1], narrow_scalars + g->count, o->device_table[2], g->ld[2], g->count, g->size);
+        CALL(hipblasSgemmGroupedBatched_64, trans_a, trans_b, g->m, g->n, g->k, narrow_scalars, o->device_table[0],
+             g->ld[0], o->device_table[1], g->ld[1], narrow_scalars + g->count, o->device_table[2], g->ld[2], g->count,
+             g->size);
 }
 
 static void run_ger(struct workload *w, const struct operands *o)
@@ -83,8 +86,8 @@ static void run_dgmm(struct workload *w, const struct operands *o)
 {
     const struct groups *g = &w->groups;
     BY_TYPE(rocblas_sdgmm_batched, rocblas_sdgmm_batched, rocblas_ddgmm_batched, rocblas_cdgmm_batched,
-            rocblas_zdgmm_batched, w->left ? rocblas_side_left : rocblas_side_right, g->m[0], g->n[0], o->device_table[0],
-            g->ld[0][0], o->device_table[1], 1, o->device_table[2], g->ld[2][0], g->problems)
+            rocblas_zdgmm_batched, w->left ? rocblas_side_left : rocblas_side_right, g->m[0], g->n[0],
+            o->device_table[0], g->ld[0][0], o->device_table[1], 1, o->device_table[2], g->ld[2][0], g->problems)
 }
 
 static void run_any(struct workload *w, const struct operands *o)

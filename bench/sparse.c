@@ -81,7 +81,8 @@ static void choose_matrices(struct workload *w, struct settings *s)
     } else if (strcmp(kind, "rmat") == 0) {
         w->b = w->a = rmat(s, &random);
     } else if (strcmp(kind, "random") == 0) {
-        const int64_t rows = whole_setting(s, "rows", 0, 1, MOST_ROWS), inner = whole_setting(s, "inner", rows, 1, MOST_ROWS);
+        const int64_t rows = whole_setting(s, "rows", 0, 1, MOST_ROWS),
+                      inner = whole_setting(s, "inner", rows, 1, MOST_ROWS);
         const int64_t cols = whole_setting(s, "cols", inner, 1, INT_MAX);
         const int64_t per_row = whole_setting(s, "per_row", 8, 1, MOST_ENTRIES / rows);
         const int64_t per_b_row = whole_setting(s, "per_b_row", per_row, 1, MOST_ENTRIES / inner);
@@ -137,7 +138,8 @@ static bool row_is_right(const struct workload *w, int row)
     bool right = span[1] - span[0] == want.nnz;
     if (right && want.nnz) {
         require_hip(hipMemcpy(cols, c->col + span[0], want.nnz * sizeof *cols, hipMemcpyDeviceToHost));
-        require_hip(hipMemcpy(values, (double complex *)c->values + span[0], want.nnz * sizeof *values, hipMemcpyDeviceToHost));
+        require_hip(
+            hipMemcpy(values, (double complex *)c->values + span[0], want.nnz * sizeof *values, hipMemcpyDeviceToHost));
     }
     for (int i = 0; right && i < want.nnz; i++)
         right = cols[i] == want.col[i] && cabs(values[i] - want.values[i]) <= 1e-11 * largest;

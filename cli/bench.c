@@ -76,7 +76,8 @@ int bench_command(int argc, char **argv)
     printf("%-*s %14s %10s %8s  %s\n", width, "case", "microseconds", "GFLOP/s", "GB/s", "result");
     for (const struct row *row = rows; row < rows + count; row++) {
         printf("%-*s %14.3f %10.1f %8.1f  %s\n", width, cases[row - rows], row->microseconds,
-               row->flops / row->microseconds / 1e3, row->bytes / row->microseconds / 1e3, row->right ? "right" : "WRONG");
+               row->flops / row->microseconds / 1e3, row->bytes / row->microseconds / 1e3,
+               row->right ? "right" : "WRONG");
         status = row->right ? status : EXIT_FAILURE;
     }
     free(rows);

@@ -25,7 +25,12 @@ static int compare_columns(const void *left, const void *right, void *list)
 struct matrix matrix_of(struct triplets *list, int rows, int cols, bool is_complex)
 {
     const struct triplet *entries = list->entries;
-    struct matrix a = {rows, cols, 0, is_complex, zeroed((size_t)rows + 2, sizeof(int)), zeroed(list->count, sizeof(int)),
+    struct matrix a = {rows,
+                       cols,
+                       0,
+                       is_complex,
+                       zeroed((size_t)rows + 2, sizeof(int)),
+                       zeroed(list->count, sizeof(int)),
                        zeroed(list->count, sizeof(double complex))};
     int *order = zeroed(list->count, sizeof *order), *ends = a.row_ptr + 1;
     for (size_t i = 0; i < list->count; i++)

@@ -15,7 +15,9 @@ static struct device_matrix upload(const struct product *p, const struct matrix 
     double *reals = zeroed(p->is_complex ? 0 : nnz, sizeof *reals);
     for (size_t i = 0; !p->is_complex && i < nnz; i++)
         reals[i] = creal(x->values[i]);
-    const struct device_matrix copy = {x->rows, x->cols, x->nnz,
+    const struct device_matrix copy = {x->rows,
+                                       x->cols,
+                                       x->nnz,
                                        on_device(x->row_ptr, (x->rows + (size_t)1) * sizeof(int)),
                                        on_device(x->col, nnz * sizeof(int)),
                                        on_device(p->is_complex ? (void *)x->values : reals, nnz * value_size(p))};
@@ -70,7 +72,11 @@ static void *on_host(const void *device, size_t size, size_t room)
 struct matrix fetch_result(const struct product *p)
 {
     const size_t nnz = p->c.nnz, pointers = (p->c.rows + (size_t)1) * sizeof(int);
-    const struct matrix c = {p->c.rows, p->c.cols, p->c.nnz, p->is_complex, on_host(p->c.row_ptr, pointers, pointers),
+    const struct matrix c = {p->c.rows,
+                             p->c.cols,
+                             p->c.nnz,
+                             p->is_complex,
+                             on_host(p->c.row_ptr, pointers, pointers),
                              on_host(p->c.col, nnz * sizeof(int), nnz * sizeof(int)),
                              on_host(p->c.values, nnz * value_size(p), nnz * sizeof(double complex))};
     for (size_t i = nnz; !p->is_complex && i--;) /* widens in place, from the end */

@@ -123,7 +123,8 @@ static void read_banner(struct reader *r)
     next_choice(r, "object", (const char *[]){"matrix", NULL});
     r->format = next_choice(r, "format", (const char *[]){"coordinate", "array", NULL});
     r->field = next_choice(r, "field", (const char *[]){"real", "integer", "complex", "pattern", NULL});
-    r->symmetry = next_choice(r, "symmetry", (const char *[]){"general", "symmetric", "skew-symmetric", "hermitian", NULL});
+    r->symmetry =
+        next_choice(r, "symmetry", (const char *[]){"general", "symmetric", "skew-symmetric", "hermitian", NULL});
     end_line(r);
     if (r->format == ARRAY && r->field == PATTERN)
         refuse(r, "an array cannot be a pattern");
@@ -140,7 +141,10 @@ static void read_value(struct reader *r, struct triplets *list, int row, int col
         refuse(r, "a skew-symmetric matrix has a nonzero on its diagonal");
     add_triplet(list, row, col, value);
     if (r->symmetry != GENERAL && row != col)
-        add_triplet(list, col, row, r->symmetry == SKEW_SYMMETRIC ? -value : r->symmetry == HERMITIAN ? conj(value) : value);
+        add_triplet(list, col, row,
+                    r->symmetry == SKEW_SYMMETRIC ? -value
+                    : r->symmetry == HERMITIAN    ? conj(value)
+                                                  : value);
 }
 
 /* An array is stored by columns; with a symmetry, only its lower triangle. */
@@ -166,7 +170,8 @@ struct matrix read_matrix_market(const char *path)
     read_banner(r);
     if (!read_content(r))
         refuse(r, "the file ends before its sizes");
-    const int rows = next_integer(r, "number of rows", 0, MOST_ROWS), cols = next_integer(r, "number of columns", 0, INT_MAX);
+    const int rows = next_integer(r, "number of rows", 0, MOST_ROWS),
+              cols = next_integer(r, "number of columns", 0, INT_MAX);
     const int count = read_entry_count(r, rows, cols);
     end_line(r);
     if (r->symmetry != GENERAL && rows != cols)

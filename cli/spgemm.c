@@ -82,9 +82,9 @@ static void multiply(const struct request *r)
 int spgemm_command(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"add", required_argument, NULL, 'd'},    {"alpha", required_argument, NULL, 'a'},
-        {"beta", required_argument, NULL, 'b'},   {"output", required_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"add", required_argument, NULL, 'd'},  {"alpha", required_argument, NULL, 'a'},
+        {"beta", required_argument, NULL, 'b'}, {"output", required_argument, NULL, 'o'},
+        {"help", no_argument, NULL, 'h'},       {0},
     };
     struct request r = {.alpha = 1, .beta = 1};
     const char *beta = NULL;

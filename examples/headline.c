@@ -83,7 +83,8 @@ static void grouped_dgemm(hipblasHandle_t handle)
         a[i] = i % 7;
     void *as = table_of(a, PROBLEMS, ROOM * sizeof *a), *cs = table_of(c, PROBLEMS, ROOM * sizeof *c);
     for (int run = 0; timed(run); run++)
-        CHECK(hipblasDgemmGroupedBatched_64(handle, none, none, side, side, side, alpha, as, side, as, side, beta, cs, side, GROUPS, size));
+        CHECK(hipblasDgemmGroupedBatched_64(handle, none, none, side, side, side, alpha, as, side, as, side, beta, cs,
+                                            side, GROUPS, size));
     bool right = true;
     for (int p = 0; p < PROBLEMS; p++, a += ROOM, c += ROOM) {
         const int64_t n = side[p / SIZE];
@@ -108,7 +109,8 @@ static void cgeru(rocblas_handle handle)
         x[i / SIDE] = (float)(i / SIDE % 5) + I;
     }
     for (int run = 0; timed(run); run++)
-        CHECK(rocblas_cgeru_strided_batched(handle, SIDE, SIDE, &alpha, (void *)x, 1, SIDE, (void *)x, 1, SIDE, (void *)a, SIDE, AREA, BATCH));
+        CHECK(rocblas_cgeru_strided_batched(handle, SIDE, SIDE, &alpha, (void *)x, 1, SIDE, (void *)x, 1, SIDE,
+                                            (void *)a, SIDE, AREA, BATCH));
     bool right = true;
     for (int i = 0; i < BATCH * AREA; i++)
         right &= a[i] == 1 + 2 * I * x[i / AREA * SIDE + i % SIDE] * x[i / SIDE];
@@ -117,12 +119,14 @@ static void cgeru(rocblas_handle handle)
 
 static void zdgmm(rocblas_handle handle)
 {
-    double complex *x = managed(BATCH, SIDE * sizeof *x), *a = managed(BATCH, AREA * sizeof *a), *c = managed(BATCH, AREA * sizeof *c);
+    double complex *x = managed(BATCH, SIDE * sizeof *x), *a = managed(BATCH, AREA * sizeof *a),
+                   *c = managed(BATCH, AREA * sizeof *c);
     for (int i = 0; i < BATCH * AREA; i++) {
         a[i] = i % 9 - I;
         x[i / SIDE] = i / SIDE % 5 + I;
     }
-    void *as = table_of(a, BATCH, AREA * sizeof *a), *xs = table_of(x, BATCH, SIDE * sizeof *x), *cs = table_of(c, BATCH, AREA * sizeof *c);
+    void *as = table_of(a, BATCH, AREA * sizeof *a), *xs = table_of(x, BATCH, SIDE * sizeof *x),
+         *cs = table_of(c, BATCH, AREA * sizeof *c);
     for (int run = 0; timed(run); run++)
         CHECK(rocblas_zdgmm_batched(handle, rocblas_side_right, SIDE, SIDE, as, SIDE, xs, 1, cs, SIDE, BATCH));
     bool right = true;
@@ -135,7 +139,8 @@ static void zdgmm(rocblas_handle handle)
 static void csrgemm2(hipsparseHandle_t handle)
 {
     enum { N = 200000, NNZ = 3 * N };
-    int *row_ptr = managed(N + 1, sizeof(int)), *col = managed(NNZ, sizeof(int)), *c_row_ptr = managed(N + 1, sizeof(int));
+    int *row_ptr = managed(N + 1, sizeof(int)), *col = managed(NNZ, sizeof(int)),
+        *c_row_ptr = managed(N + 1, sizeof(int));
     hipDoubleComplex *values = managed(NNZ, sizeof *values), *c_values = NULL, alpha = {0, 1};
     for (int i = 0; i < NNZ; i++) {
         row_ptr[i / 3] = i / 3 * 3;
@@ -150,15 +155,19 @@ static void csrgemm2(hipsparseHandle_t handle)
     int nnz = 0, *c_col = NULL;
     CHECK(hipsparseCreateMatDescr(&descr));
     CHECK(hipsparseCreateCsrgemm2Info(&info));
-    CHECK(hipsparseZcsrgemm2_bufferSizeExt(handle, N, N, N, &alpha, descr, NNZ, row_ptr, col, descr, NNZ, row_ptr, col, NULL, NULL, 0, NULL, NULL, info, &bytes));
+    CHECK(hipsparseZcsrgemm2_bufferSizeExt(handle, N, N, N, &alpha, descr, NNZ, row_ptr, col, descr, NNZ, row_ptr, col,
+                                           NULL, NULL, 0, NULL, NULL, info, &bytes));
     void *buffer = managed(bytes, 1);
     for (int run = 0; timed(run); run++) {
-        CHECK(hipsparseXcsrgemm2Nnz(handle, N, N, N, descr, NNZ, row_ptr, col, descr, NNZ, row_ptr, col, NULL, 0, NULL, NULL, descr, c_row_ptr, &nnz, info, buffer));
+        CHECK(hipsparseXcsrgemm2Nnz(handle, N, N, N, descr, NNZ, row_ptr, col, descr, NNZ, row_ptr, col, NULL, 0, NULL,
+                                    NULL, descr, c_row_ptr, &nnz, info, buffer));
         if (run == 0) {
             c_col = managed(nnz, sizeof *c_col);
             c_values = managed(nnz, sizeof *c_values);
         }
-        CHECK(hipsparseZcsrgemm2(handle, N, N, N, &alpha, descr, NNZ, values, row_ptr, col, descr, NNZ, values, row_ptr, col, NULL, NULL, 0, NULL, NULL, NULL, descr, c_values, c_row_ptr, c_col, info, buffer));
+        CHECK(hipsparseZcsrgemm2(handle, N, N, N, &alpha, descr, NNZ, values, row_ptr, col, descr, NNZ, values, row_ptr,
+                                 col, NULL, NULL, 0, NULL, NULL, NULL, descr, c_values, c_row_ptr, c_col, info,
+                                 buffer));
     }
     static const double fourth[] = {1, -4, 6, -4, 1};
     bool right = nnz == 5 * N;

@@ -12,7 +12,10 @@ struct variant variant_at(const char *types, int number)
     return (struct variant){rest / 3 % 2, rest / 6 % 2, rest % 3, types[number % count]};
 }
 
-double complex *member_values(const struct batch *b, int64_t member) { return b->values + b->lead + member * b->stride; }
+double complex *member_values(const struct batch *b, int64_t member)
+{
+    return b->values + b->lead + member * b->stride;
+}
 
 void *member_on_device(const struct batch *b, int64_t member)
 {
@@ -110,18 +113,21 @@ int invoke(const struct call *call)
 
 void zgemm_(const char *, const char *, const int *, const int *, const int *, const void *, const void *, const int *,
             const void *, const int *, const void *, void *, const int *, size_t, size_t);
-void zgeru_(const int *, const int *, const void *, const void *, const int *, const void *, const int *, void *, const int *);
-void zgerc_(const int *, const int *, const void *, const void *, const int *, const void *, const int *, void *, const int *);
+void zgeru_(const int *, const int *, const void *, const void *, const int *, const void *, const int *, void *,
+            const int *);
+void zgerc_(const int *, const int *, const void *, const void *, const int *, const void *, const int *, void *,
+            const int *);
 
 #define INT(x) (&(int){(int)(x)})
 #define LD(x) INT((x) > 0 ? (x) : 1)
 
-void reference_gemm(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, double complex alpha, const double complex *a,
-                    int64_t lda, const double complex *b, int64_t ldb, double complex beta, double complex *c, int64_t ldc)
+void reference_gemm(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, double complex alpha,
+                    const double complex *a, int64_t lda, const double complex *b, int64_t ldb, double complex beta,
+                    double complex *c, int64_t ldc)
 {
     static const char letters[] = "NTC";
-    zgemm_(&letters[trans_a - HIPBLAS_OP_N], &letters[trans_b - HIPBLAS_OP_N], INT(m), INT(n), INT(k), &alpha, a, LD(lda), b,
-           LD(ldb), &beta, c, LD(ldc), 1, 1);
+    zgemm_(&letters[trans_a - HIPBLAS_OP_N], &letters[trans_b - HIPBLAS_OP_N], INT(m), INT(n), INT(k), &alpha, a,
+           LD(lda), b, LD(ldb), &beta, c, LD(ldc), 1, 1);
 }
 
 void reference_ger(bool conjugate, int64_t m, int64_t n, double complex alpha, const double complex *x, int64_t incx,

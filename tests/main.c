@@ -6,9 +6,9 @@ extern const struct suite runtime_suite, capture_suite, blas_auxiliary_suite, bl
 
 int main(int argc, char **argv)
 {
-    const struct suite *suites[] = {&runtime_suite, &capture_suite, &blas_auxiliary_suite, &blas_statuses_suite,
-                                    &gemm_suite, &matrix_map_suite, &csrgemm2_suite, &sparse_statuses_suite,
-                                    &limits_suite, &threads_suite, &command_suite};
+    const struct suite *suites[] = {&runtime_suite, &capture_suite,    &blas_auxiliary_suite, &blas_statuses_suite,
+                                    &gemm_suite,    &matrix_map_suite, &csrgemm2_suite,       &sparse_statuses_suite,
+                                    &limits_suite,  &threads_suite,    &command_suite};
     hipDeviceProp_t device;
     if (hipGetDeviceProperties(&device, 0) != hipSuccess)
         return EXIT_FAILURE;

@@ -15,12 +15,14 @@ static cs_ci transpose_view(const struct csr *x)
     return (cs_ci){x->row_ptr[x->rows], x->cols, x->rows, x->row_ptr, x->col, x->values, -1};
 }
 
-struct csr reference_product(double complex alpha, const struct csr *a, const struct csr *b, double complex beta, const struct csr *d)
+struct csr reference_product(double complex alpha, const struct csr *a, const struct csr *b, double complex beta,
+                             const struct csr *d)
 {
     const struct csr zero = empty_csr(a ? a->rows : d->rows, a ? b->cols : d->cols, 0);
     cs_ci nothing = transpose_view(&zero), addend = d ? transpose_view(d) : nothing;
     cs_ci left = a ? transpose_view(b) : nothing, right = a ? transpose_view(a) : nothing;
-    cs_ci *product = a ? cs_ci_multiply(&left, &right) : NULL, *sum = cs_ci_add(a ? product : &nothing, &addend, alpha, beta);
+    cs_ci *product = a ? cs_ci_multiply(&left, &right) : NULL,
+          *sum = cs_ci_add(a ? product : &nothing, &addend, alpha, beta);
     cs_ci *turned = cs_ci_transpose(sum, 1), *sorted = cs_ci_transpose(turned, 1); /* the two conjugations cancel */
     assert_non_null(sorted);
 
@@ -46,8 +48,9 @@ void assert_same_csr(const struct csr *got, const struct csr *want, double toler
     for (int row = 0; row < want->rows; row++)
         for (int i = want->row_ptr[row]; i < want->row_ptr[row + 1]; i++)
             if (got->col[i] != want->col[i] || !(cabs(got->values[i] - want->values[i]) <= tolerance))
-                fail_msg("row %d of %d entries has %g%+gi at column %d, not %g%+gi at %d", row, want->row_ptr[row + 1] - want->row_ptr[row],
-                         creal(got->values[i]), cimag(got->values[i]), got->col[i], creal(want->values[i]), cimag(want->values[i]), want->col[i]);
+                fail_msg("row %d of %d entries has %g%+gi at column %d, not %g%+gi at %d", row,
+                         want->row_ptr[row + 1] - want->row_ptr[row], creal(got->values[i]), cimag(got->values[i]),
+                         got->col[i], creal(want->values[i]), cimag(want->values[i]), want->col[i]);
 }
 
 static int *shifted(const int *indices, int count, int shift)
@@ -61,16 +64,23 @@ static int *shifted(const int *indices, int count, int shift)
 static struct device_csr upload(char type, const struct csr *x)
 {
     const int base = (int)random_between(0, 1), nnz = x->row_ptr[x->rows];
-    struct device_csr copy = {NULL, nnz, device_copy(shifted(x->row_ptr, x->rows + 1, base), (x->rows + 1) * sizeof(int)),
-                              device_copy(shifted(x->col, nnz, base), nnz * sizeof(int)), device_elements(type, x->values, nnz)};
+    struct device_csr copy = {
+        NULL, nnz, device_copy(shifted(x->row_ptr, x->rows + 1, base), (x->rows + 1) * sizeof(int)),
+        device_copy(shifted(x->col, nnz, base), nnz * sizeof(int)), device_elements(type, x->values, nnz)};
     assert_ok(hipsparseCreateMatDescr(&copy.descr) || hipsparseSetMatIndexBase(copy.descr, base));
     return copy;
 }
 
-struct csrgemm2 begin_csrgemm2(char type, double complex alpha, const struct csr *a, const struct csr *b, double complex beta, const struct csr *d)
+struct csrgemm2 begin_csrgemm2(char type, double complex alpha, const struct csr *a, const struct csr *b,
+                               double complex beta, const struct csr *d)
 {
-    struct csrgemm2 p = {sparse, type, a ? a->rows : d->rows, a ? b->cols : d->cols, a ? a->cols : 0,
-                         .buffer_size = host_memory(sizeof(size_t)), .nnz = host_memory(sizeof(int))};
+    struct csrgemm2 p = {sparse,
+                         type,
+                         a ? a->rows : d->rows,
+                         a ? b->cols : d->cols,
+                         a ? a->cols : 0,
+                         .buffer_size = host_memory(sizeof(size_t)),
+                         .nnz = host_memory(sizeof(int))};
     if (a) {
         p.alpha = to_elements(type, &alpha, 1);
         p.a = upload(type, a);
@@ -101,7 +111,9 @@ hipsparseStatus_t run_step(const struct csrgemm2 *p, int step)
 {
     struct call call = {0};
     snprintf(call.name, sizeof call.name, "hipsparse%ccsrgemm2%s", step == 2 ? 'X' : toupper(p->type),
-             step == 1 ? "_bufferSizeExt" : step == 2 ? "Nnz" : "");
+             step == 1   ? "_bufferSizeExt"
+             : step == 2 ? "Nnz"
+                         : "");
     pass_pointer(&call, p->handle);
     pass(&call, p->m);
     pass(&call, p->n);
@@ -131,20 +143,23 @@ void run_step_and_allocate(struct csrgemm2 *p, int step)
         p->c.col = device_copy(NULL, p->c.nnz * sizeof(int));
         p->c.values = device_elements(p->type, host_memory(p->c.nnz * sizeof(double complex)), p->c.nnz);
     }
-    assert_ok(hipMemsetAsync(p->buffer, 0x5a, *p->buffer_size, stream)); /* no step may rely on what another left there */
+    assert_ok(
+        hipMemsetAsync(p->buffer, 0x5a, *p->buffer_size, stream)); /* no step may rely on what another left there */
 }
 
 struct csr fetch_product(const struct csrgemm2 *p)
 {
     const int base = hipsparseGetMatIndexBase(p->c.descr), nnz = p->c.nnz;
     const struct csr c = {p->m, p->n, shifted(host_copy(p->c.row_ptr, (p->m + 1) * sizeof(int)), p->m + 1, -base),
-                          shifted(host_copy(p->c.col, nnz * sizeof(int)), nnz, -base), fetch_elements(p->type, p->c.values, nnz)};
+                          shifted(host_copy(p->c.col, nnz * sizeof(int)), nnz, -base),
+                          fetch_elements(p->type, p->c.values, nnz)};
     assert_int_equal(c.row_ptr[c.rows], nnz);
     return c;
 }
 
 void end_csrgemm2(struct csrgemm2 *p)
 {
-    assert_ok(hipsparseDestroyMatDescr(p->a.descr) || hipsparseDestroyMatDescr(p->b.descr) || hipsparseDestroyMatDescr(p->d.descr) ||
-              hipsparseDestroyMatDescr(p->c.descr) || hipsparseDestroyCsrgemm2Info(p->info));
+    assert_ok(hipsparseDestroyMatDescr(p->a.descr) || hipsparseDestroyMatDescr(p->b.descr) ||
+              hipsparseDestroyMatDescr(p->d.descr) || hipsparseDestroyMatDescr(p->c.descr) ||
+              hipsparseDestroyCsrgemm2Info(p->info));
 }

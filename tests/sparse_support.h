@@ -13,7 +13,8 @@ struct csr {
 struct csr empty_csr(int rows, int cols, int room);
 
 /* alpha A B + beta D with sorted rows. A or D may be NULL, which leaves that term out. */
-struct csr reference_product(double complex alpha, const struct csr *a, const struct csr *b, double complex beta, const struct csr *d);
+struct csr reference_product(double complex alpha, const struct csr *a, const struct csr *b, double complex beta,
+                             const struct csr *d);
 
 /* The patterns must be equal, and each value within `tolerance`. */
 void assert_same_csr(const struct csr *got, const struct csr *want, double tolerance);
@@ -38,7 +39,8 @@ struct csrgemm2 {
 };
 
 /* With host scalars, a random base for each matrix, and the row pointers of C. A or D may be NULL. */
-struct csrgemm2 begin_csrgemm2(char type, double complex alpha, const struct csr *a, const struct csr *b, double complex beta, const struct csr *d);
+struct csrgemm2 begin_csrgemm2(char type, double complex alpha, const struct csr *a, const struct csr *b,
+                               double complex beta, const struct csr *d);
 hipsparseStatus_t run_step(const struct csrgemm2 *p, int step); /* 1, 2 or 3 */
 void run_step_and_allocate(struct csrgemm2 *p, int step);
 struct csr fetch_product(const struct csrgemm2 *p);

@@ -165,5 +165,6 @@ const void *blas_scalars(char type, const double complex *values, size_t count)
 {
     rocblas_pointer_mode mode = rocblas_pointer_mode_host;
     assert_ok(rocblas_get_pointer_mode(blas, &mode));
-    return mode == rocblas_pointer_mode_device ? device_elements(type, values, count) : to_elements(type, values, count);
+    return mode == rocblas_pointer_mode_device ? device_elements(type, values, count)
+                                               : to_elements(type, values, count);
 }

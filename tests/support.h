@@ -115,8 +115,9 @@ int invoke(const struct call *call);
 
 /* ---- The reference BLAS, in double complex for every type ---- */
 
-void reference_gemm(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, double complex alpha, const double complex *a,
-                    int64_t lda, const double complex *b, int64_t ldb, double complex beta, double complex *c, int64_t ldc);
+void reference_gemm(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, double complex alpha,
+                    const double complex *a, int64_t lda, const double complex *b, int64_t ldb, double complex beta,
+                    double complex *c, int64_t ldc);
 void reference_ger(bool conjugate, int64_t m, int64_t n, double complex alpha, const double complex *x, int64_t incx,
                    const double complex *y, int64_t incy, double complex *a, int64_t lda);
 

@@ -47,7 +47,8 @@ static void statuses_have_upstreams_numbers_and_names(void **state)
 }
 
 /* A vector's arguments are a matrix's without the rows. */
-static int transfer(const char *name, int64_t rows, int64_t cols, int64_t size, const void *from, int64_t from_ld, void *to, int64_t to_ld)
+static int transfer(const char *name, int64_t rows, int64_t cols, int64_t size, const void *from, int64_t from_ld,
+                    void *to, int64_t to_ld)
 {
     struct call call = {0};
     const int64_t arguments[] = {rows, cols, size, (intptr_t)from, from_ld, (intptr_t)to, to_ld, (intptr_t)stream};
@@ -59,9 +60,10 @@ static int transfer(const char *name, int64_t rows, int64_t cols, int64_t size, 
 
 static void each_transfer(void (*check)(const char *set, const char *get, int64_t rows))
 {
-    static const char *const patterns[] = {"rocblas_%cet_vector", "rocblas_%cet_vector_async", "rocblas_%cet_vector_64",
-        "rocblas_%cet_vector_async_64", "rocblas_%cet_matrix", "rocblas_%cet_matrix_async", "rocblas_%cet_matrix_64",
-        "rocblas_%cet_matrix_async_64", "hipblas%cetVector", "hipblas%cetVectorAsync", "hipblas%cetMatrix", "hipblas%cetMatrixAsync"};
+    static const char *const patterns[] = {
+        "rocblas_%cet_vector", "rocblas_%cet_vector_async", "rocblas_%cet_vector_64", "rocblas_%cet_vector_async_64",
+        "rocblas_%cet_matrix", "rocblas_%cet_matrix_async", "rocblas_%cet_matrix_64", "rocblas_%cet_matrix_async_64",
+        "hipblas%cetVector",   "hipblas%cetVectorAsync",    "hipblas%cetMatrix",      "hipblas%cetMatrixAsync"};
     for (size_t i = 0; i < COUNT(patterns); i++) {
         char set[64], get[64];
         snprintf(set, sizeof set, patterns[i], *patterns[i] == 'r' ? 's' : 'S');
@@ -104,7 +106,8 @@ static void check_transfer_statuses(const char *set, const char *get, int64_t ro
         assert_int_equal(transfer(name, rows, 1, 1, NULL, 2, host, 2), pointer);
         assert_int_equal(transfer(name, rows, 1, 1, host, 2, NULL, 2), pointer);
         /* On the CPU, host memory is device memory. */
-        assert_int_equal(transfer(name, rows, 1, 1, host, 2, host + 4, 2), on_cpu() ? 0 : rocblas_status_internal_error);
+        assert_int_equal(transfer(name, rows, 1, 1, host, 2, host + 4, 2),
+                         on_cpu() ? 0 : rocblas_status_internal_error);
     }
 }
 
@@ -114,5 +117,5 @@ static void transfer_statuses(void **state)
     each_transfer(check_transfer_statuses);
 }
 
-SUITE(blas_auxiliary, TEST(handles_keep_their_settings), TEST(handle_statuses), TEST(statuses_have_upstreams_numbers_and_names),
-      TEST(transfers_keep_padding), TEST(transfer_statuses));
+SUITE(blas_auxiliary, TEST(handles_keep_their_settings), TEST(handle_statuses),
+      TEST(statuses_have_upstreams_numbers_and_names), TEST(transfers_keep_padding), TEST(transfer_statuses));

@@ -42,7 +42,8 @@ static void pass_integer(struct call *call, const struct rule *rule, const char 
 }
 
 /* Passes the argument that `word` of a signature describes, and returns the output if that is it. */
-static void pass_argument(struct call *call, const struct rule *rule, struct variant v, bool grouped, const char *word, struct batch *output)
+static void pass_argument(struct call *call, const struct rule *rule, struct variant v, bool grouped, const char *word,
+                          struct batch *output)
 {
     const char *name = word + 1;
     const int integer_bytes = !grouped ? 0 : v.wide ? 8 : 4;
@@ -52,7 +53,9 @@ static void pass_argument(struct call *call, const struct rule *rule, struct var
     case 'l': pass_integer(call, rule, name, HIPBLAS_SIDE_LEFT, 0); break;
     case 'i': pass_integer(call, rule, name, 2, integer_bytes); break;
     case 'g': pass_integer(call, rule, name, 2, 0); break;
-    case 's': pass_pointer(call, isnan(creal(value)) ? NULL : blas_scalars(v.type, (double complex[]){value, value}, 2)); break;
+    case 's':
+        pass_pointer(call, isnan(creal(value)) ? NULL : blas_scalars(v.type, (double complex[]){value, value}, 2));
+        break;
     default: {
         const int place = call->count;
         char ld[8];
@@ -73,13 +76,16 @@ static int hipblas_status_for(const struct rule *rule)
 {
     if (strstr(rule->changes, "=7")) /* the tables use 7 for an unknown enum */
         return HIPBLAS_STATUS_INVALID_ENUM;
-    return rule->want == OK ? HIPBLAS_STATUS_SUCCESS : rule->want == HANDLE ? HIPBLAS_STATUS_NOT_INITIALIZED : HIPBLAS_STATUS_INVALID_VALUE;
+    return rule->want == OK       ? HIPBLAS_STATUS_SUCCESS
+           : rule->want == HANDLE ? HIPBLAS_STATUS_NOT_INITIALIZED
+                                  : HIPBLAS_STATUS_INVALID_VALUE;
 }
 
 static void check_rule(const struct rule *rule, struct variant v, const char *routine, const char *signature)
 {
     const bool grouped = strstr(routine, "grouped");
-    if ((grouped ? v.form != PLAIN : v.form == PLAIN && strstr(rule->changes, "count")) || (!v.wide && strstr(rule->changes, "e9")))
+    if ((grouped ? v.form != PLAIN : v.form == PLAIN && strstr(rule->changes, "count")) ||
+        (!v.wide && strstr(rule->changes, "e9")))
         return;
     struct call call = blas_call(v, routine);
     struct batch output = {0};
@@ -98,7 +104,8 @@ static void check_rule(const struct rule *rule, struct variant v, const char *ro
     forget_memory();
 }
 
-static void check_rules(const struct rule *rules, size_t count, const char *routine, const char *types, const char *signature)
+static void check_rules(const struct rule *rules, size_t count, const char *routine, const char *types,
+                        const char *signature)
 {
     for (int number = 0; number < variant_count(types); number++) {
         for (int mode = 0; mode < 2; mode++) {
@@ -172,7 +179,8 @@ static void grouped_gemm_statuses(void **state)
         {"B is needed", "B=N", POINTER},
         {"C is needed", "C=N", POINTER},
     };
-    check_rules(rules, COUNT(rules), "gemm_grouped_batched", "sd", "otransa otransb im in ik salpha mA mB sbeta mC ggroups icount");
+    check_rules(rules, COUNT(rules), "gemm_grouped_batched", "sd",
+                "otransa otransb im in ik salpha mA mB sbeta mC ggroups icount");
 }
 
 static void ger_statuses(void **state)

@@ -12,14 +12,16 @@ static hipGraphExec_t end_capture(void)
 {
     hipGraph_t graph = NULL;
     hipGraphExec_t instance = NULL;
-    assert_ok(hipStreamEndCapture(stream, &graph) || hipGraphInstantiate(&instance, graph, NULL, NULL, 0) || hipGraphDestroy(graph));
+    assert_ok(hipStreamEndCapture(stream, &graph) || hipGraphInstantiate(&instance, graph, NULL, NULL, 0) ||
+              hipGraphDestroy(graph));
     return instance;
 }
 
 static void replay(hipGraphExec_t instance)
 {
     hipStream_t other = NULL;
-    assert_ok(hipStreamCreate(&other) || hipGraphLaunch(instance, other) || hipStreamSynchronize(other) || hipStreamDestroy(other));
+    assert_ok(hipStreamCreate(&other) || hipGraphLaunch(instance, other) || hipStreamSynchronize(other) ||
+              hipStreamDestroy(other));
 }
 
 /* Deep and unaligned, so that on a GPU the graph has to own scratch. */
@@ -31,15 +33,17 @@ static void a_graph_reads_device_scalars_when_it_runs(void **state)
     hipblasHalf *scalars = device_elements('h', (double complex[]){0, 0}, 2);
     assert_ok(hipblasSetPointerMode(blas, HIPBLAS_POINTER_MODE_DEVICE));
     begin_capture();
-    assert_ok(hipblasHgemm(blas, HIPBLAS_OP_N, HIPBLAS_OP_T, M, M, K, scalars, member_on_device(&a, 0), M, member_on_device(&a, 0), M,
-                           scalars + 1, member_on_device(&c, 0), M));
+    assert_ok(hipblasHgemm(blas, HIPBLAS_OP_N, HIPBLAS_OP_T, M, M, K, scalars, member_on_device(&a, 0), M,
+                           member_on_device(&a, 0), M, scalars + 1, member_on_device(&c, 0), M));
     hipGraphExec_t instance = end_capture();
     assert_batch(&c, 0, "a capture runs nothing");
 
     for (double alpha = 0.5; alpha > 0.2; alpha /= 2) { // NOLINT(cert-flp30-c)
-        assert_ok(hipMemcpy(scalars, to_elements('h', (double complex[]){alpha}, 1), sizeof *scalars, hipMemcpyDefault));
+        assert_ok(
+            hipMemcpy(scalars, to_elements('h', (double complex[]){alpha}, 1), sizeof *scalars, hipMemcpyDefault));
         replay(instance);
-        reference_gemm(HIPBLAS_OP_N, HIPBLAS_OP_T, M, M, K, alpha, member_values(&a, 0), M, member_values(&a, 0), M, 0, member_values(&c, 0), M);
+        reference_gemm(HIPBLAS_OP_N, HIPBLAS_OP_T, M, M, K, alpha, member_values(&a, 0), M, member_values(&a, 0), M, 0,
+                       member_values(&c, 0), M);
         assert_batch(&c, K, "a replayed hgemm");
     }
     assert_ok(hipGraphExecDestroy(instance));
@@ -65,7 +69,8 @@ static void a_graph_keeps_its_host_arguments(void **state)
     double *const *c = device_copy(outputs, sizeof outputs);
 
     begin_capture();
-    assert_ok(rocblas_dgemm_grouped_batched(blas, none, none, ones, ones, ones, alpha, a, ones, a, ones, beta, c, ones, GROUPS, ones));
+    assert_ok(rocblas_dgemm_grouped_batched(blas, none, none, ones, ones, ones, alpha, a, ones, a, ones, beta, c, ones,
+                                            GROUPS, ones));
     assert_ok(rocblas_ddgmm(blas, rocblas_side_left, GROUPS, 1, cells, GROUPS, two, 0, cells, GROUPS));
     assert_ok(rocblas_dger(blas, 1, 1, &alpha[3], two, 1, two, 1, cells, 1));
     hipGraphExec_t instance = end_capture();
@@ -88,8 +93,10 @@ static void an_event_brings_another_stream_into_the_capture(void **state)
     char *text = device_copy("....", 5);
     assert_ok(hipStreamCreate(&side) || hipEventCreateWithFlags(&event, hipEventDisableTiming));
     begin_capture();
-    assert_ok(hipMemsetAsync(text, 'a', 1, stream) || hipEventRecord(event, stream) || hipStreamWaitEvent(side, event, 0));
-    assert_ok(hipMemcpyAsync(text + 1, text, 1, hipMemcpyDefault, side) || hipEventRecord(event, side) || hipStreamWaitEvent(stream, event, 0));
+    assert_ok(hipMemsetAsync(text, 'a', 1, stream) || hipEventRecord(event, stream) ||
+              hipStreamWaitEvent(side, event, 0));
+    assert_ok(hipMemcpyAsync(text + 1, text, 1, hipMemcpyDefault, side) || hipEventRecord(event, side) ||
+              hipStreamWaitEvent(stream, event, 0));
     hipGraphExec_t instance = end_capture();
 
     assert_ok(hipMemsetAsync(text + 3, 'z', 1, side) || hipStreamSynchronize(side));

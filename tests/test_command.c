@@ -72,7 +72,8 @@ static struct csr read_well_formed(const char *path, bool transposed)
     FILE *file = fopen(path, "r");
     assert_true(file && fgets(banner, sizeof banner, file));
     read_numbers(file, x);
-    const int rows = (int)x[0], cols = (int)x[1], skew = !!strcasestr(banner, "skew"), general = !!strcasestr(banner, "general");
+    const int rows = (int)x[0], cols = (int)x[1], skew = !!strcasestr(banner, "skew"),
+              general = !!strcasestr(banner, "general");
     const bool is_array = strcasestr(banner, "array");
 
     cs_ci *list = cs_ci_spalloc(transposed ? rows : cols, transposed ? cols : rows, 1, 1, 1);
@@ -139,12 +140,14 @@ static void spgemm_agrees_with_cxsparse_on_public_matrices(void **state)
 static void spgemm_scales_and_adds(void **state)
 {
     (void)state;
-    save("a.mtx", "\xef\xbb\xbf%%matrixmarket MATRIX Coordinate Integer General\r\n% note\r\n\r\n 1\t2  3 \r\n1 2 3\r\n1 1 1\r\n1 1 +1");
+    save("a.mtx", "\xef\xbb\xbf%%matrixmarket MATRIX Coordinate Integer General\r\n% note\r\n\r\n 1\t2  3 \r\n1 2 "
+                  "3\r\n1 1 1\r\n1 1 +1");
     save("b.mtx", "%%MatrixMarket matrix array real general\n2 2\n1\n10\n100\n1000\n");
     save("d.mtx", "%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n");
     expect("outcrop spgemm a.mtx b.mtx --add d.mtx --alpha 2 --beta 0.5,-1 -o c.mtx && cat c.mtx", 0,
            "complex general\n1 2 2\n1 1 64 0\n1 2 6400.5 -1\n");
-    expect("ln -s c.mtx link.mtx && outcrop spgemm a.mtx -o link.mtx && test -L link.mtx && cat c.mtx", 0, "real general\n1 1 1\n1 1 13\n");
+    expect("ln -s c.mtx link.mtx && outcrop spgemm a.mtx -o link.mtx && test -L link.mtx && cat c.mtx", 0,
+           "real general\n1 1 1\n1 1 13\n");
     save("empty.mtx", BANNER "0 0 0\n");
     expect("outcrop spgemm empty.mtx -o /dev/stdout", 0, "general\n0 0 0\n");
 }
@@ -190,7 +193,8 @@ static void a_bad_file_is_named_with_its_line_and_leaves_the_output(void **state
 static void info_says_what_is_used_and_why(void **state)
 {
     (void)state;
-    expect("OUTCROP_DEVICE=CPU OUTCROP_ISA=baseline OUTCROP_NUM_THREADS=3 outcrop info", 0, "instruction set baseline, 3 threads");
+    expect("OUTCROP_DEVICE=CPU OUTCROP_ISA=baseline OUTCROP_NUM_THREADS=3 outcrop info", 0,
+           "instruction set baseline, 3 threads");
     assert_non_null(strstr(output, "No GPU is used: OUTCROP_DEVICE is cpu"));
     expect("OUTCROP_DEVICE=gpu outcrop info", 1, "OUTCROP_DEVICE=gpu is not one of: auto cpu cuda");
     expect("CUDA_VISIBLE_DEVICES= OUTCROP_DEVICE=cuda outcrop info", 1, "No device: ");
@@ -201,7 +205,8 @@ static void bench_checks_its_results_and_its_cases(void **state)
 {
     (void)state;
     expect("outcrop bench 'gemm type=z m=9 trans=NT batch=3' 'grouped dims=2,3' 'ger m=5' 'dgmm m=5 side=R' "
-           "'spgemm matrix=rmat scale=5 add=1' | grep -c right", 0, "\n5\n");
+           "'spgemm matrix=rmat scale=5 add=1' | grep -c right",
+           0, "\n5\n");
     expect("outcrop bench 'gemm m=9 size=3'", 1, "\"size=3\" is not a setting");
     expect("outcrop bench 'gemm m=1e9'", 1, "terabyte");
     expect("outcrop frobnicate", 2, "unknown command");

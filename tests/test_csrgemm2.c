@@ -76,7 +76,8 @@ struct shape {
 
 static void check_shape(char type, struct shape s, enum order order, bool adds)
 {
-    struct csr a = random_csr(type, s.m, s.k, s.a_least, s.a_most, order), b = random_csr(type, s.k, s.n, s.b_least, s.b_most, order);
+    struct csr a = random_csr(type, s.m, s.k, s.a_least, s.a_most, order),
+               b = random_csr(type, s.k, s.n, s.b_least, s.b_most, order);
     struct csr d = random_csr(type, s.m, s.n, 0, s.b_most, order);
     check_product(type, &a, &b, adds && a.row_ptr[s.m] && b.row_ptr[s.k] ? &d : NULL, s.widening);
 }
@@ -105,7 +106,7 @@ static void products_of_every_class(void **state)
         {140, 100, 20000, 30, 40, 500, 600, 100}, /* the same, scattered */
         {20, 300, 32767, 40, 90, 30, 90, 65536},  /* 2^31 columns, nearly */
         {2, 40, 65535, 30, 40, 2000, 3000, 32768},
-        {4, 9000, 40, 3000, 9000, 0, 3, 1},       /* long rows of A, and few results */
+        {4, 9000, 40, 3000, 9000, 0, 3, 1}, /* long rows of A, and few results */
         {4, 9000, 9000, 3000, 9000, 2, 2, 1},
     };
     for (int round = 0; round < 2 * (int)COUNT(shapes); round++)
@@ -147,7 +148,8 @@ static void d_alone_is_copied_in_its_own_order(void **state)
     (void)state;
     for (int round = 0; round < 8; round++) {
         const char type = "sdcz"[round % 4];
-        struct csr d = random_csr(type, 50, 70, 1, 30, JUMBLED), a = empty_csr(50, 5, 0), b = random_csr(type, 5, 70, 1, 9, SORTED);
+        struct csr d = random_csr(type, 50, 70, 1, 30, JUMBLED), a = empty_csr(50, 5, 0),
+                   b = random_csr(type, 5, 70, 1, 9, SORTED);
         const double complex beta = random_value(type);
         struct csrgemm2 p = begin_csrgemm2(type, 1, round < 4 ? NULL : &a, &b, beta, &d);
         const struct csr got = run_all_steps(&p);
@@ -161,10 +163,12 @@ static void d_alone_is_copied_in_its_own_order(void **state)
 static void empty_products_set_every_row_pointer(void **state)
 {
     (void)state;
-    static const int shapes[][5] = {{0, 3, 3, 1, 1}, {3, 3, 0, 1, 1}, {3, 0, 3, 1, 1}, {3, 3, 3, 0, 1}, {3, 3, 3, 1, 0}};
+    static const int shapes[][5] = {
+        {0, 3, 3, 1, 1}, {3, 3, 0, 1, 1}, {3, 0, 3, 1, 1}, {3, 3, 3, 0, 1}, {3, 3, 3, 1, 0}};
     for (size_t i = 0; i < 2 * COUNT(shapes); i++) {
         const int *s = shapes[i / 2];
-        const struct csr a = random_csr('d', s[0], s[1], s[3], s[3], SORTED), b = random_csr('d', s[1], s[2], s[4], s[4], SORTED);
+        const struct csr a = random_csr('d', s[0], s[1], s[3], s[3], SORTED),
+                         b = random_csr('d', s[1], s[2], s[4], s[4], SORTED);
         const struct csr nothing = empty_csr(s[0], s[2], 0);
         struct csrgemm2 p = begin_csrgemm2('d', 1, &a, &b, 1, i % 2 ? &nothing : NULL);
         const struct csr got = run_all_steps(&p);
@@ -184,5 +188,6 @@ static void a_scalar_of_zero_keeps_its_term(void **state)
     assert_true(isnan(creal(c.values[0])) && isnan(creal(c.values[1])));
 }
 
-SUITE(csrgemm2, TEST(random_products), TEST(products_of_every_class), TEST(banded_products), TEST(a_long_reversed_row_comes_out_sorted),
-      TEST(d_alone_is_copied_in_its_own_order), TEST(empty_products_set_every_row_pointer), TEST(a_scalar_of_zero_keeps_its_term));
+SUITE(csrgemm2, TEST(random_products), TEST(products_of_every_class), TEST(banded_products),
+      TEST(a_long_reversed_row_comes_out_sorted), TEST(d_alone_is_copied_in_its_own_order),
+      TEST(empty_products_set_every_row_pointer), TEST(a_scalar_of_zero_keeps_its_term));

@@ -8,7 +8,8 @@ struct problem {
     struct batch a, b, c;
 };
 
-static struct batch random_matrices(char type, bool transposed, int64_t rows, int64_t cols, int64_t count, double padding)
+static struct batch random_matrices(char type, bool transposed, int64_t rows, int64_t cols, int64_t count,
+                                    double padding)
 {
     const int64_t height = transposed ? cols : rows, kind = random_between(0, 2);
     const int64_t ld = kind == 0 ? height : kind == 1 ? (height + 7) / 8 * 8 : height + random_between(1, 5);
@@ -82,8 +83,9 @@ static void gemm_in_every_class_of_shape(void **state)
 {
     (void)state;
     static const int64_t classes[][4] = {
-        {16, 16, 3000, 2}, {700, 16, 600, 1}, {8, 700, 600, 1}, {2600, 3, 40, 1}, {5, 2600, 20, 1}, {70, 6, 9000, 1},
-        {200, 200, 700, 1}, {900, 700, 24, 1}, {130, 130, 130, 6}, {64, 64, 5000, 1}, {4, 4, 4, 3000}, {48, 48, 48, 40},
+        {16, 16, 3000, 2},  {700, 16, 600, 1}, {8, 700, 600, 1},   {2600, 3, 40, 1},
+        {5, 2600, 20, 1},   {70, 6, 9000, 1},  {200, 200, 700, 1}, {900, 700, 24, 1},
+        {130, 130, 130, 6}, {64, 64, 5000, 1}, {4, 4, 4, 3000},    {48, 48, 48, 40},
     };
     for (int round = 0; round < 2 * 5 * (int)COUNT(classes); round++) {
         const int64_t *most = classes[round / 5 % COUNT(classes)];
@@ -102,23 +104,36 @@ static void hgemm_with_many_tiles(void **state)
     }
 }
 
-/* Too large for the reference BLAS to be quick: the operands are small whole numbers, and C v must be A (B v) exactly. */
+/* Too large for the reference BLAS to be quick: the operands are small whole numbers, and C v must be A (B v) exactly.
+ */
 static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k)
 {
-    const int trans_a = (int)random_between(HIPBLAS_OP_N, HIPBLAS_OP_T), trans_b = (int)random_between(HIPBLAS_OP_N, HIPBLAS_OP_T);
+    const int trans_a = (int)random_between(HIPBLAS_OP_N, HIPBLAS_OP_T),
+              trans_b = (int)random_between(HIPBLAS_OP_N, HIPBLAS_OP_T);
     const int64_t lda = trans_a == HIPBLAS_OP_N ? m : k, ldb = trans_b == HIPBLAS_OP_N ? k : n;
     const int64_t counts[] = {m * k, k * n, n, k, m};
     double complex *x[5], one = 1, zero = 0;
     for (int operand = 0; operand < 5; operand++) {
         x[operand] = host_memory(counts[operand] * sizeof one);
         for (int64_t i = 0; operand < 3 && i < counts[operand]; i++)
-            x[operand][i] = (double)random_between(-1, 1) + (is_complex_type(type) ? I * (double)random_between(-1, 1) : 0);
+            x[operand][i] =
+                (double)random_between(-1, 1) + (is_complex_type(type) ? I * (double)random_between(-1, 1) : 0);
     }
     void *c = device_copy(NULL, m * n * size_of(type));
     struct call call = blas_call((struct variant){.type = type}, "gemm");
-    const int64_t arguments[] = {trans_a, trans_b, m, n, k, (intptr_t)to_elements(type, &one, 1),
-                                 (intptr_t)device_elements(type, x[0], m * k), lda, (intptr_t)device_elements(type, x[1], k * n), ldb,
-                                 (intptr_t)to_elements(type, &zero, 1), (intptr_t)c, m};
+    const int64_t arguments[] = {trans_a,
+                                 trans_b,
+                                 m,
+                                 n,
+                                 k,
+                                 (intptr_t)to_elements(type, &one, 1),
+                                 (intptr_t)device_elements(type, x[0], m * k),
+                                 lda,
+                                 (intptr_t)device_elements(type, x[1], k * n),
+                                 ldb,
+                                 (intptr_t)to_elements(type, &zero, 1),
+                                 (intptr_t)c,
+                                 m};
     for (size_t i = 0; i < COUNT(arguments); i++)
         pass(&call, arguments[i]);
     assert_ok(invoke(&call));
@@ -182,7 +197,7 @@ static void check_groups(struct variant v, int64_t groups, int64_t most_side, in
     struct problem *p = host_memory(groups * sizeof *p);
     int *trans = host_memory(2 * groups * sizeof *trans);
     double complex *scalars = host_memory(2 * groups * sizeof *scalars);
-    char(*sizes)[groups * sizeof(int64_t)] = host_memory(ARRAYS * sizeof *sizes);
+    char (*sizes)[groups * sizeof(int64_t)] = host_memory(ARRAYS * sizeof *sizes);
     void *(*tables)[groups * most_size] = host_memory(3 * sizeof *tables);
     int64_t problems = 0;
     for (int64_t g = 0; g < groups; g++) {
@@ -208,9 +223,19 @@ static void check_groups(struct variant v, int64_t groups, int64_t most_side, in
     assert_ok(rocblas_set_pointer_mode(blas, random_between(0, 1)));
     struct call call = blas_call(v, "gemm_grouped_batched");
     const size_t table_size = problems * sizeof(void *);
-    const void *arguments[] = {trans, trans + groups, sizes[M], sizes[N], sizes[K], blas_scalars(v.type, scalars, groups),
-                               device_copy(tables[0], table_size), sizes[LDA], device_copy(tables[1], table_size), sizes[LDB],
-                               blas_scalars(v.type, scalars + groups, groups), device_copy(tables[2], table_size), sizes[LDC]};
+    const void *arguments[] = {trans,
+                               trans + groups,
+                               sizes[M],
+                               sizes[N],
+                               sizes[K],
+                               blas_scalars(v.type, scalars, groups),
+                               device_copy(tables[0], table_size),
+                               sizes[LDA],
+                               device_copy(tables[1], table_size),
+                               sizes[LDB],
+                               blas_scalars(v.type, scalars + groups, groups),
+                               device_copy(tables[2], table_size),
+                               sizes[LDC]};
     for (size_t i = 0; i < COUNT(arguments); i++)
         pass_pointer(&call, arguments[i]);
     pass(&call, groups);
@@ -246,5 +271,5 @@ static void grouped_gemm_with_many_groups_or_a_large_one(void **state)
 }
 
 SUITE(gemm, TEST(gemm_in_every_variant), TEST(gemm_in_every_class_of_shape), TEST(hgemm_with_many_tiles),
-      TEST(gemm_at_full_size), TEST(hgemm_sums_in_single_precision_and_rounds_once), TEST(grouped_gemm_in_every_variant),
-      TEST(grouped_gemm_with_many_groups_or_a_large_one));
+      TEST(gemm_at_full_size), TEST(hgemm_sums_in_single_precision_and_rounds_once),
+      TEST(grouped_gemm_in_every_variant), TEST(grouped_gemm_with_many_groups_or_a_large_one));

@@ -6,7 +6,8 @@
 
 static void put(char type, void *device, int64_t index, double complex value)
 {
-    assert_ok(hipMemcpy((char *)device + index * (int64_t)size_of(type), to_elements(type, &value, 1), size_of(type), hipMemcpyDefault));
+    assert_ok(hipMemcpy((char *)device + index * (int64_t)size_of(type), to_elements(type, &value, 1), size_of(type),
+                        hipMemcpyDefault));
 }
 
 static double get(char type, const void *device, int64_t index)
@@ -60,8 +61,8 @@ static void increments_and_strides_reach_past_32_bits(void **state)
     const float alpha[] = {1, 1}, beta[] = {0, 0}, *inputs[] = {x, x, ones, ones};
     float *outputs[] = {a, a + 1};
     const float *const *table = device_copy(inputs, sizeof inputs);
-    assert_ok(rocblas_sgemm_grouped_batched_64(blas, none, none, unit, unit, depth, alpha, table, lda, table + 2, depth, beta,
-                                               device_copy(outputs, sizeof outputs), unit, 2, unit));
+    assert_ok(rocblas_sgemm_grouped_batched_64(blas, none, none, unit, unit, depth, alpha, table, lda, table + 2, depth,
+                                               beta, device_copy(outputs, sizeof outputs), unit, 2, unit));
     assert_true(get('s', a, 0) == 240 && get('s', a, 1) == 120);
     assert_ok(hipFree(x));
 }
@@ -79,7 +80,8 @@ static void more_elements_than_an_int_counts(void **state)
     assert_ok(hipMemset(x, 0, 2 * m * sizeof two));
     put('s', x, 0, 5);
     put('s', x, m - 1, 3);
-    assert_ok(rocblas_sgemm_64(blas, rocblas_operation_none, rocblas_operation_none, m, 1, 1, &two, x, m, one, 1, &zero, y, m));
+    assert_ok(rocblas_sgemm_64(blas, rocblas_operation_none, rocblas_operation_none, m, 1, 1, &two, x, m, one, 1, &zero,
+                               y, m));
     assert_ok(rocblas_sger_64(blas, 1, m, &two, one, 1, x, 1, y, 1));
     assert_true(get('s', y, 0) == 20 && get('s', y, m / 2) == 0 && get('s', y, m - 1) == 12);
     assert_ok(hipFree(x));
@@ -114,12 +116,14 @@ static void nothing_is_read_past_an_operand(void **state)
     }
     for (int round = 0; round < 5 * 17 * 8; round++) {
         const struct variant v = {.type = "hsdcz"[round % 5]};
-        const int64_t m = round / 5 % 17 + 1, n = random_between(1, 17), k = round / 85 < 4 ? random_between(1, 17) : 256 + m;
+        const int64_t m = round / 5 % 17 + 1, n = random_between(1, 17),
+                      k = round / 85 < 4 ? random_between(1, 17) : 256 + m;
         const int64_t size = (int64_t)size_of(v.type), trans_a = round / 85 % 2, trans_b = round / 170 % 2;
         const int64_t a = (intptr_t)ends[0], b = (intptr_t)ends[1], c = (intptr_t)ends[2] - m * n * size;
         const int64_t one = (intptr_t)to_elements(v.type, (double complex[]){1}, 1);
         const int64_t arguments[][13] = {
-            {111 + trans_a, 111 + trans_b, m, n, k, one, a - m * k * size, trans_a ? k : m, b - k * n * size, trans_b ? n : k, one, c, m},
+            {111 + trans_a, 111 + trans_b, m, n, k, one, a - m * k * size, trans_a ? k : m, b - k * n * size,
+             trans_b ? n : k, one, c, m},
             {m, n, one, a - m * size, 1, b - n * size, 1, c, m},
             {141 + trans_a, m, n, a - m * n * size, m, b - (trans_a ? n : m) * size, 1, c, m}};
         const char *const routines[] = {"gemm", is_complex_type(v.type) ? "gerc" : "ger", "dgmm"};
@@ -137,4 +141,5 @@ static void nothing_is_read_past_an_operand(void **state)
 }
 
 SUITE(limits, TEST(leading_dimensions_reach_past_32_bits), TEST(increments_and_strides_reach_past_32_bits),
-      TEST(more_elements_than_an_int_counts), TEST(a_count_that_overflows_is_refused), TEST(nothing_is_read_past_an_operand));
+      TEST(more_elements_than_an_int_counts), TEST(a_count_that_overflows_is_refused),
+      TEST(nothing_is_read_past_an_operand));

@@ -1,7 +1,10 @@
 /* ger against the reference BLAS, and dgmm against its definition. */
 #include "support.h"
 
-static int64_t random_increment(void) { return random_between(0, 1) ? 1 : random_between(1, 3) * (random_between(0, 1) * 2 - 1); }
+static int64_t random_increment(void)
+{
+    return random_between(0, 1) ? 1 : random_between(1, 3) * (random_between(0, 1) * 2 - 1);
+}
 static int64_t random_ld(int64_t rows) { return rows + (random_between(0, 2) ? 0 : random_between(1, 9)); }
 
 static struct batch random_vectors(char type, int64_t length, int64_t inc, int64_t count)
@@ -32,7 +35,8 @@ static void check_ger(struct variant v, bool conjugate, int64_t m, int64_t n, in
     pass(&call, count);
     assert_ok(invoke(&call));
     for (int64_t i = 0; i < count; i++)
-        reference_ger(conjugate, m, n, alpha, member_values(&x, i), incx, member_values(&y, i), incy, member_values(&a, i), a.ld);
+        reference_ger(conjugate, m, n, alpha, member_values(&x, i), incx, member_values(&y, i), incy,
+                      member_values(&a, i), a.ld);
     assert_batch(&a, 1, call.summary);
     forget_memory();
 }
@@ -41,7 +45,8 @@ static void check_dgmm(struct variant v, bool left, int64_t m, int64_t n, int64_
 {
     count = v.form == PLAIN ? 1 : count;
     const int64_t incx = random_between(0, 7) ? random_increment() : 0, length = left ? m : n;
-    struct batch x = random_vectors(v.type, length, incx, count), a = random_batch(v.type, m, n, random_ld(m), count, NAN), c = a;
+    struct batch x = random_vectors(v.type, length, incx, count),
+                 a = random_batch(v.type, m, n, random_ld(m), count, NAN), c = a;
     if (random_between(0, 3)) { /* else in place */
         c = random_batch(v.type, m, n, random_ld(m), count, 77);
         spoil_batch(&c);
@@ -60,7 +65,8 @@ static void check_dgmm(struct variant v, bool left, int64_t m, int64_t n, int64_
         const double complex *first = member_values(&x, member) + (incx < 0 ? (1 - length) * incx : 0);
         for (int64_t j = 0; j < n; j++)
             for (int64_t i = 0; i < m; i++)
-                member_values(&c, member)[i + j * c.ld] = member_values(&a, member)[i + j * a.ld] * first[(left ? i : j) * incx];
+                member_values(&c, member)[i + j * c.ld] =
+                    member_values(&a, member)[i + j * a.ld] * first[(left ? i : j) * incx];
     }
     assert_batch(&c, 1, call.summary);
     forget_memory();
@@ -76,7 +82,8 @@ static void in_every_variant(void (*check)(struct variant, bool, int64_t, int64_
     static const int64_t large[][3] = {{5000, 1, 1}, {2500, 37, 1}, {3, 30000, 1}, {2, 2, 65539}, {100, 100, 7}};
     for (int round = 0; round < 8 * (int)COUNT(large); round++) {
         const int64_t *shape = large[round / 8];
-        check((struct variant){.form = random_between(BATCHED, STRIDED), .type = "sdcz"[round % 4]}, round / 4 % 2, shape[0], shape[1], shape[2]);
+        check((struct variant){.form = random_between(BATCHED, STRIDED), .type = "sdcz"[round % 4]}, round / 4 % 2,
+              shape[0], shape[1], shape[2]);
     }
 }
 

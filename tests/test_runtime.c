@@ -20,7 +20,8 @@ static void devices_describe_themselves(void **state)
     hipDeviceProp_t p;
     assert_ok(hipInit(0) || hipGetDeviceCount(&count) || hipSetDevice(0) || hipGetDevice(&device) || device);
     assert_ok(hipGetDeviceProperties(&p, 0) || hipMemGetInfo(&available, &total));
-    assert_true(count >= 1 && p.name[0] && p.warpSize > 0 && available > 0 && available <= total && total == p.totalGlobalMem);
+    assert_true(count >= 1 && p.name[0] && p.warpSize > 0 && available > 0 && available <= total &&
+                total == p.totalGlobalMem);
     assert_ok(hipDeviceGetAttribute(&value, hipDeviceAttributeMultiprocessorCount, 0));
     assert_int_equal(value, p.multiProcessorCount);
     assert_ok(hipRuntimeGetVersion(&value) || hipDriverGetVersion(&device));
@@ -78,7 +79,8 @@ static void addresses_are_classified(void **state)
     assert_ok(hipHostUnregister(plain) || hipFree(device) || hipHostFree(pinned) || hipFree(managed));
     assert_int_equal(type_at(plain), hipMemoryTypeUnregistered);
 
-    assert_ok(hipHostAlloc((void **)&pinned, 1, 0) || hipFreeHost(pinned) || hipMallocHost((void **)&pinned, 1) || hipFree(pinned));
+    assert_ok(hipHostAlloc((void **)&pinned, 1, 0) || hipFreeHost(pinned) || hipMallocHost((void **)&pinned, 1) ||
+              hipFree(pinned));
 }
 
 static void memory_statuses(void **state)
@@ -111,7 +113,8 @@ static void lines_are_copied_with_their_pitch(void **state)
     assert_ok(hipMallocPitch((void **)&device, &pitch, 3, 2) || hipMemset(device, '-', 2 * pitch));
     assert_ok(hipMemcpy2D(device, pitch, "abXcd", 3, 2, 2, hipMemcpyHostToDevice));
     assert_ok(hipMemcpyAsync(device + 1, device + pitch, 1, hipMemcpyDeviceToDevice, stream));
-    assert_ok(hipMemcpy2DAsync(back, 4, device, pitch, 3, 2, hipMemcpyDeviceToHost, stream) || hipStreamSynchronize(stream));
+    assert_ok(hipMemcpy2DAsync(back, 4, device, pitch, 3, 2, hipMemcpyDeviceToHost, stream) ||
+              hipStreamSynchronize(stream));
     assert_string_equal(back, "ac-.cd-.");
     assert_ok(hipFree(device));
 }
@@ -127,13 +130,15 @@ static void events_order_and_time_streams(void **state)
     char last = 0, *device = device_copy(NULL, SIZE);
     assert_ok(hipStreamCreateWithFlags(&other, hipStreamNonBlocking) || hipStreamGetFlags(other, &flags));
     assert_int_equal(flags, hipStreamNonBlocking);
-    assert_ok(hipEventCreate(&start) || hipEventCreate(&stop) || hipEventCreateWithFlags(&untimed, hipEventDisableTiming));
+    assert_ok(hipEventCreate(&start) || hipEventCreate(&stop) ||
+              hipEventCreateWithFlags(&untimed, hipEventDisableTiming));
 
     assert_ok(hipEventRecord(start, other) || hipMemsetAsync(device, 5, SIZE, other) || hipEventRecord(stop, other));
     assert_ok(hipEventRecord(untimed, other) || hipStreamWaitEvent(hipStreamPerThread, untimed, 0));
     assert_ok(hipMemcpyWithStream(&last, device + SIZE - 1, 1, hipMemcpyDeviceToHost, hipStreamPerThread));
     assert_int_equal(last, 5);
-    assert_ok(hipEventSynchronize(untimed) || hipEventQuery(stop) || hipStreamSynchronize(other) || hipStreamQuery(other));
+    assert_ok(hipEventSynchronize(untimed) || hipEventQuery(stop) || hipStreamSynchronize(other) ||
+              hipStreamQuery(other));
     assert_ok(hipEventElapsedTime(&milliseconds, start, stop));
     assert_true(milliseconds > 0);
 
@@ -165,6 +170,7 @@ static void a_device_works_after_a_reset(void **state)
     }
 }
 
-SUITE(runtime, TEST(structs_have_upstreams_layout), TEST(devices_describe_themselves), TEST(an_error_is_kept_until_it_is_read),
-      TEST(addresses_are_classified), TEST(memory_statuses), TEST(lines_are_copied_with_their_pitch), TEST(events_order_and_time_streams),
+SUITE(runtime, TEST(structs_have_upstreams_layout), TEST(devices_describe_themselves),
+      TEST(an_error_is_kept_until_it_is_read), TEST(addresses_are_classified), TEST(memory_statuses),
+      TEST(lines_are_copied_with_their_pitch), TEST(events_order_and_time_streams),
       cmocka_unit_test(a_device_works_after_a_reset));

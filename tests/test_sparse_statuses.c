@@ -27,13 +27,14 @@ static void each_needed_argument(void **state)
         const char *steps; /* those that need it */
     } rules[] = {
         // NOLINTBEGIN(bugprone-sizeof-expression)
-        {FIELD(handle), "123"}, {FIELD(info), "123"}, {FIELD(m), "123"}, {FIELD(n), "123"}, {FIELD(k), "123"},
-        {FIELD(a.nnz), "123"}, {FIELD(b.nnz), "123"}, {FIELD(d.nnz), "123"},
-        {FIELD(a.descr), "123"}, {FIELD(b.descr), "123"}, {FIELD(d.descr), "123"}, {FIELD(c.descr), "23"},
+        {FIELD(handle), "123"},    {FIELD(info), "123"},      {FIELD(m), "123"},         {FIELD(n), "123"},
+        {FIELD(k), "123"},         {FIELD(a.nnz), "123"},     {FIELD(b.nnz), "123"},     {FIELD(d.nnz), "123"},
+        {FIELD(a.descr), "123"},   {FIELD(b.descr), "123"},   {FIELD(d.descr), "123"},   {FIELD(c.descr), "23"},
         {FIELD(a.row_ptr), "123"}, {FIELD(b.row_ptr), "123"}, {FIELD(d.row_ptr), "123"}, {FIELD(c.row_ptr), "23"},
-        {FIELD(a.col), "123"}, {FIELD(b.col), "123"}, {FIELD(d.col), "123"}, {FIELD(c.col), "3"},
-        {FIELD(a.values), "3"}, {FIELD(b.values), "3"}, {FIELD(d.values), "3"}, {FIELD(c.values), "3"},
-        {FIELD(alpha), "3"}, {FIELD(beta), "3"}, {FIELD(buffer_size), "1"}, {FIELD(nnz), "2"}, {FIELD(buffer), "23"},
+        {FIELD(a.col), "123"},     {FIELD(b.col), "123"},     {FIELD(d.col), "123"},     {FIELD(c.col), "3"},
+        {FIELD(a.values), "3"},    {FIELD(b.values), "3"},    {FIELD(d.values), "3"},    {FIELD(c.values), "3"},
+        {FIELD(alpha), "3"},       {FIELD(beta), "3"},        {FIELD(buffer_size), "1"}, {FIELD(nnz), "2"},
+        {FIELD(buffer), "23"},
         // NOLINTEND(bugprone-sizeof-expression)
     };
     for (const char *type = "sdcz"; *type; type++) {
@@ -110,15 +111,19 @@ static void handles_and_descriptors_keep_their_settings(void **state)
 
     hipsparseMatDescr_t first = NULL, second = NULL;
     assert_ok(hipsparseCreateMatDescr(&first) || hipsparseCreateMatDescr(&second));
-    assert_ok(hipsparseGetMatType(first) || hipsparseGetMatIndexBase(first) || hipsparseGetMatFillMode(first) || hipsparseGetMatDiagType(first));
-    assert_ok(hipsparseSetMatType(first, HIPSPARSE_MATRIX_TYPE_TRIANGULAR) || hipsparseSetMatIndexBase(first, HIPSPARSE_INDEX_BASE_ONE) ||
-              hipsparseSetMatFillMode(first, HIPSPARSE_FILL_MODE_UPPER) || hipsparseSetMatDiagType(first, HIPSPARSE_DIAG_TYPE_UNIT));
+    assert_ok(hipsparseGetMatType(first) || hipsparseGetMatIndexBase(first) || hipsparseGetMatFillMode(first) ||
+              hipsparseGetMatDiagType(first));
+    assert_ok(hipsparseSetMatType(first, HIPSPARSE_MATRIX_TYPE_TRIANGULAR) ||
+              hipsparseSetMatIndexBase(first, HIPSPARSE_INDEX_BASE_ONE) ||
+              hipsparseSetMatFillMode(first, HIPSPARSE_FILL_MODE_UPPER) ||
+              hipsparseSetMatDiagType(first, HIPSPARSE_DIAG_TYPE_UNIT));
     assert_int_equal(hipsparseSetMatIndexBase(first, 2), INVALID);
     assert_ok(hipsparseCopyMatDescr(second, first));
     assert_int_equal(hipsparseGetMatType(second), 3);
-    assert_true(hipsparseGetMatIndexBase(second) == 1 && hipsparseGetMatFillMode(second) == 1 && hipsparseGetMatDiagType(second) == 1);
+    assert_true(hipsparseGetMatIndexBase(second) == 1 && hipsparseGetMatFillMode(second) == 1 &&
+                hipsparseGetMatDiagType(second) == 1);
     assert_ok(hipsparseDestroyMatDescr(first) || hipsparseDestroyMatDescr(second));
 }
 
-SUITE(sparse_statuses, TEST(each_needed_argument), TEST(the_first_step_chooses_the_terms), TEST(only_general_matrices_are_supported),
-      TEST(handles_and_descriptors_keep_their_settings));
+SUITE(sparse_statuses, TEST(each_needed_argument), TEST(the_first_step_chooses_the_terms),
+      TEST(only_general_matrices_are_supported), TEST(handles_and_descriptors_keep_their_settings));

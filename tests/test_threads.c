@@ -17,11 +17,23 @@ static bool multiply(const struct product *p, void *result)
 {
     struct call call = blas_call((struct variant){.type = p->type}, "gemm");
     const double zero[2] = {0};
-    const int64_t arguments[] = {rocblas_operation_none, rocblas_operation_transpose, p->m, p->n, p->k, (intptr_t)p->alpha,
-                                 (intptr_t)p->a, p->m, (intptr_t)p->b, p->n, (intptr_t)zero, (intptr_t)p->c, p->m};
+    const int64_t arguments[] = {rocblas_operation_none,
+                                 rocblas_operation_transpose,
+                                 p->m,
+                                 p->n,
+                                 p->k,
+                                 (intptr_t)p->alpha,
+                                 (intptr_t)p->a,
+                                 p->m,
+                                 (intptr_t)p->b,
+                                 p->n,
+                                 (intptr_t)zero,
+                                 (intptr_t)p->c,
+                                 p->m};
     for (size_t i = 0; i < COUNT(arguments); i++)
         pass(&call, arguments[i]);
-    return !invoke(&call) && !hipMemcpyWithStream(result, p->c, size_of(p->type) * p->m * p->n, hipMemcpyDefault, stream);
+    return !invoke(&call) &&
+           !hipMemcpyWithStream(result, p->c, size_of(p->type) * p->m * p->n, hipMemcpyDefault, stream);
 }
 
 static void *repeats(void *product)

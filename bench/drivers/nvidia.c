@@ -40,21 +40,23 @@ static void run_group(struct workload *w, const struct operands *o, int64_t i, i
     const bool wide = w->type == ELEMENT_F64 || w->type == ELEMENT_C64, widens = w->type == ELEMENT_F16 && !half_sums;
     const cublasComputeType_t sums = half_sums ? CUBLAS_COMPUTE_16F : wide ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
     const float floats[] = {(float)g->alpha[i], (float)g->beta[i]};
-    const void *alpha = widens ? (void *)&floats[0] : w->scalars[0], *beta = widens ? (void *)&floats[1] : w->scalars[1];
+    const void *alpha = widens ? (void *)&floats[0] : w->scalars[0],
+               *beta = widens ? (void *)&floats[1] : w->scalars[1];
     const cublasOperation_t op_a = operations[i], op_b = w->family == GER ? CUBLAS_OP_T : operations[g->count + i];
     const int m = (int)g->m[i], n = (int)g->n[i], k = (int)g->k[i], size = (int)g->size[i];
     const int lda = (int)g->ld[0][i], ldb = (int)g->ld[1][i], ldc = (int)g->ld[2][i];
     void *a = o->host_table[0][first], *b = o->host_table[1][first], *c = o->host_table[2][first];
     if (size == 1)
-        require_rival(cublasGemmEx(blas, op_a, op_b, m, n, k, alpha, a, type, lda, b, type, ldb, beta, c, type, ldc, sums,
-                                   CUBLAS_GEMM_DEFAULT));
+        require_rival(cublasGemmEx(blas, op_a, op_b, m, n, k, alpha, a, type, lda, b, type, ldb, beta, c, type, ldc,
+                                   sums, CUBLAS_GEMM_DEFAULT));
     else if (w->tables)
-        require_rival(cublasGemmBatchedEx(blas, op_a, op_b, m, n, k, alpha, (const void **)o->device_table[0] + first, type,
-                                          lda, (const void **)o->device_table[1] + first, type, ldb, beta,
-                                          (void **)o->device_table[2] + first, type, ldc, size, sums, CUBLAS_GEMM_DEFAULT));
+        require_rival(cublasGemmBatchedEx(blas, op_a, op_b, m, n, k, alpha, (const void **)o->device_table[0] + first,
+                                          type, lda, (const void **)o->device_table[1] + first, type, ldb, beta,
+                                          (void **)o->device_table[2] + first, type, ldc, size, sums,
+                                          CUBLAS_GEMM_DEFAULT));
     else
-        require_rival(cublasGemmStridedBatchedEx(blas, op_a, op_b, m, n, k, alpha, a, type, lda, w->stride[0], b, type, ldb,
-                                                 w->stride[1], beta, c, type, ldc, w->stride[2], size, sums,
+        require_rival(cublasGemmStridedBatchedEx(blas, op_a, op_b, m, n, k, alpha, a, type, lda, w->stride[0], b, type,
+                                                 ldb, w->stride[1], beta, c, type, ldc, w->stride[2], size, sums,
                                                  CUBLAS_GEMM_DEFAULT));
 }
 
@@ -84,7 +86,8 @@ static hipGraphExec_t loop;
 static bool begin_loop(struct workload *w)
 {
     const struct groups *g = &w->groups;
-    const bool is_headline = (w->family == GER && w->type == ELEMENT_C32) || (w->family == DGMM && w->type == ELEMENT_C64);
+    const bool is_headline =
+        (w->family == GER && w->type == ELEMENT_C32) || (w->family == DGMM && w->type == ELEMENT_C64);
     if (!begin_if(is_headline && g->problems <= LONGEST_LOOP, w))
         return false;
     hipGraph_t graph = NULL;
@@ -155,7 +158,9 @@ static void run_spgemm(struct workload *w, const struct operands *o)
     cusparseSpGEMMDescr_t state = NULL;
     size_t sizes[2] = {0};
     require_rival(cusparseSpGEMM_createDescr(&state));
-#define PRODUCT sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a, b, &zero, c, CUDA_C_64F, CUSPARSE_SPGEMM_DEFAULT, state
+#define PRODUCT                                                                                                        \
+    sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a, b, &zero, c, CUDA_C_64F,      \
+        CUSPARSE_SPGEMM_DEFAULT, state
     require_rival(cusparseSpGEMM_workEstimation(PRODUCT, &sizes[0], NULL));
     require_rival(cusparseSpGEMM_workEstimation(PRODUCT, &sizes[0], buffer_of(0, sizes[0])));
     require_rival(cusparseSpGEMM_compute(PRODUCT, &sizes[1], NULL));

@@ -30,9 +30,18 @@ static inline hipFloatComplex make_hipFloatComplex(float x, float y)
 static inline float hipCrealf(hipFloatComplex z) { return z.x; }
 static inline float hipCimagf(hipFloatComplex z) { return z.y; }
 static inline hipFloatComplex hipConjf(hipFloatComplex z) { return make_hipFloatComplex(z.x, -z.y); }
-static inline hipFloatComplex hipCaddf(hipFloatComplex p, hipFloatComplex q) { return make_hipFloatComplex(p.x + q.x, p.y + q.y); }
-static inline hipFloatComplex hipCsubf(hipFloatComplex p, hipFloatComplex q) { return make_hipFloatComplex(p.x - q.x, p.y - q.y); }
-static inline hipFloatComplex hipCmulf(hipFloatComplex p, hipFloatComplex q) { return make_hipFloatComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x); }
+static inline hipFloatComplex hipCaddf(hipFloatComplex p, hipFloatComplex q)
+{
+    return make_hipFloatComplex(p.x + q.x, p.y + q.y);
+}
+static inline hipFloatComplex hipCsubf(hipFloatComplex p, hipFloatComplex q)
+{
+    return make_hipFloatComplex(p.x - q.x, p.y - q.y);
+}
+static inline hipFloatComplex hipCmulf(hipFloatComplex p, hipFloatComplex q)
+{
+    return make_hipFloatComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x);
+}
 
 static inline hipDoubleComplex make_hipDoubleComplex(double x, double y)
 {
@@ -42,9 +51,18 @@ static inline hipDoubleComplex make_hipDoubleComplex(double x, double y)
 static inline double hipCreal(hipDoubleComplex z) { return z.x; }
 static inline double hipCimag(hipDoubleComplex z) { return z.y; }
 static inline hipDoubleComplex hipConj(hipDoubleComplex z) { return make_hipDoubleComplex(z.x, -z.y); }
-static inline hipDoubleComplex hipCadd(hipDoubleComplex p, hipDoubleComplex q) { return make_hipDoubleComplex(p.x + q.x, p.y + q.y); }
-static inline hipDoubleComplex hipCsub(hipDoubleComplex p, hipDoubleComplex q) { return make_hipDoubleComplex(p.x - q.x, p.y - q.y); }
-static inline hipDoubleComplex hipCmul(hipDoubleComplex p, hipDoubleComplex q) { return make_hipDoubleComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x); }
+static inline hipDoubleComplex hipCadd(hipDoubleComplex p, hipDoubleComplex q)
+{
+    return make_hipDoubleComplex(p.x + q.x, p.y + q.y);
+}
+static inline hipDoubleComplex hipCsub(hipDoubleComplex p, hipDoubleComplex q)
+{
+    return make_hipDoubleComplex(p.x - q.x, p.y - q.y);
+}
+static inline hipDoubleComplex hipCmul(hipDoubleComplex p, hipDoubleComplex q)
+{
+    return make_hipDoubleComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x);
+}
 
 static inline hipComplex make_hipComplex(float x, float y) { return make_hipFloatComplex(x, y); }
 

@@ -66,8 +66,7 @@ static void multiply_blocks(void *context, struct share *share)
     for (int64_t task = 0; next_task(share, &task);) {
         const int64_t row = task % grid->down * grid->rows, col = task / grid->down % grid->across * grid->cols;
         const int64_t member = task / grid->down / grid->across * grid->members;
-        const struct block block = {row,    min64(grid->rows, g->m - row),
-                                    col,    min64(grid->cols, g->n - col),
+        const struct block block = {row,    min64(grid->rows, g->m - row),          col, min64(grid->cols, g->n - col),
                                     member, min64(grid->members, g->batch - member)};
         cpu.kernels[g->type]->gemm(g, &block, (struct outlook){g->batch, 0}, share->scratch);
     }

@@ -190,7 +190,8 @@ static int start_workers(int threads)
     sigdelset(&all, SIGSEGV);
     sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    for (pthread_t id; pool.started + 1 < threads && !pthread_create(&id, NULL, serve, &pool.seats[pool.started + 1]);) {
+    for (pthread_t id;
+         pool.started + 1 < threads && !pthread_create(&id, NULL, serve, &pool.seats[pool.started + 1]);) {
         pthread_setname_np(id, "outcrop");
         pthread_detach(id);
         pool.started++;

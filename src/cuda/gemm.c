@@ -37,7 +37,8 @@ static hipError_t launch_batch(struct lane lane, const struct gemm *g, bool foll
                       (struct grid){large_tiles, GEMM_THREADS, LARGE_STAGES * stage_bytes(size, rows), 1}, &work);
     if (by_block)
         return launch(lane, &medium[g->type],
-                      (struct grid){work.items, GEMM_THREADS, MEDIUM_STAGES * stage_bytes(size, MEDIUM_ROWS), 1}, &work);
+                      (struct grid){work.items, GEMM_THREADS, MEDIUM_STAGES * stage_bytes(size, MEDIUM_ROWS), 1},
+                      &work);
     return launch(lane, &small[g->type], (struct grid){ceil_div(work.items, GEMM_WARPS), GEMM_THREADS, 0, 1}, &work);
 }
 
@@ -90,11 +91,13 @@ static hipError_t launch_groups(struct lane lane, enum element type, struct grou
     if (total == 0)
         return hipSuccess;
     if (total <= FEW_RECORDS) /* a launch costs by the size of its parameters */
-        memcpy(work->records + FEW_RECORDS - by_warp, work->records + MOST_RECORDS - by_warp, by_warp * sizeof *work->records);
+        memcpy(work->records + FEW_RECORDS - by_warp, work->records + MOST_RECORDS - by_warp,
+               by_warp * sizeof *work->records);
     lists->first[BY_WARP] = (total <= FEW_RECORDS ? FEW_RECORDS : MOST_RECORDS) - 1;
 
     const int shared_bytes = lists->items[BY_BLOCK] ? MEDIUM_STAGES * stage_bytes(element_size(type), MEDIUM_ROWS) : 0;
-    const struct grid grid = {lists->items[BY_BLOCK] + ceil_div(lists->items[BY_WARP], GEMM_WARPS), GEMM_THREADS, shared_bytes, 1};
+    const struct grid grid = {lists->items[BY_BLOCK] + ceil_div(lists->items[BY_WARP], GEMM_WARPS), GEMM_THREADS,
+                              shared_bytes, 1};
     TRY(launch(lane, total <= FEW_RECORDS ? &few[type] : &many[type], grid, work));
     lists->records[BY_BLOCK] = lists->records[BY_WARP] = lists->items[BY_BLOCK] = lists->items[BY_WARP] = 0;
     lists->follows_sibling = true;
@@ -107,7 +110,8 @@ static inline int64_t leading_dimension(const struct view *v) { return v->row_st
  * and a kernel of its own, does not. */
 static inline bool fits_record(const struct gemm *g, int64_t first)
 {
-    const int64_t ints = g->k | (first + g->batch) | leading_dimension(&g->a) | leading_dimension(&g->b) | g->c.col_stride;
+    const int64_t ints =
+        g->k | (first + g->batch) | leading_dimension(&g->a) | leading_dimension(&g->b) | g->c.col_stride;
     if ((ints >> 31 | (g->m | g->n) >> 15) != 0)
         return false;
     const int64_t elements = (g->m + 16) * (g->n + 16) * g->batch;

@@ -56,13 +56,16 @@ static hipError_t describe(CUtensorMap *map, struct stored x, int box_cols)
 {
     const cuuint64_t sizes[] = {x.rows, x.cols, x.members}, pitches[] = {2 * x.ld, 2 * x.stride};
     const cuuint32_t box[] = {BOX, box_cols, 1}, steps[] = {1, 1, 1};
-    return CU(cuTensorMapEncodeTiled(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 3, (void *)x.data, sizes, pitches, box, steps,
-                                     CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+    return CU(cuTensorMapEncodeTiled(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 3, (void *)x.data, sizes, pitches, box,
+                                     steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
                                      CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE));
 }
 
 /* The leading dimension of an operand's aligned copy, or 0 if it needs none. */
-static int64_t repacked_ld(struct stored x) { return tma_can_address(x) ? 0 : round_up(x.rows, x.rows < BOX ? 8 : BOX); }
+static int64_t repacked_ld(struct stored x)
+{
+    return tma_can_address(x) ? 0 : round_up(x.rows, x.rows < BOX ? 8 : BOX);
+}
 static int64_t repacked_bytes(struct stored x) { return round_up(2 * repacked_ld(x) * x.cols, 256); }
 
 /* Points the operands at their copies. */
@@ -88,8 +91,9 @@ static hipError_t repack(struct lane lane, struct stored operands[2], char *scra
 static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_tile *tile, struct stored a,
                            struct stored b, const struct hgemm_output *out)
 {
-    const struct stored c = {out->c, g->m, g->n, g->n == 1 ? round_up(g->m, 8) : out->ldc,
-                             g->batch, g->batch == 1 ? 0 : out->batch_stride, false};
+    const struct stored c = {
+        out->c, g->m, g->n, g->n == 1 ? round_up(g->m, 8) : out->ldc, g->batch, g->batch == 1 ? 0 : out->batch_stride,
+        false};
     /* A thin operand that runs along k gets a thin box: the stale lines beside it reach only sums that are not stored.
      * Any other thin operand comes in slivers of cache lines, for which blocks in step would queue at L2. */
     const int a_lines = a.k_runs ? (int)min64(g->m, BOX) : BOX, b_lines = b.k_runs ? (int)min64(g->n, BOX) : BOX;

@@ -10,7 +10,8 @@ static struct hgemm_tile tiles[] = {EACH_HGEMM_TILE(TILE)};
 static double larger(double x, double y) { return x > y ? x : y; }
 
 /* Microseconds on an H100 SXM. */
-static double estimate(const struct gemm *g, const struct hgemm_tile *t, int64_t count, int64_t splits, int multiprocessors)
+static double estimate(const struct gemm *g, const struct hgemm_tile *t, int64_t count, int64_t splits,
+                       int multiprocessors)
 {
     const double m = (double)g->m, n = (double)g->n, k = (double)g->k, area = t->rows * t->cols;
     const double memory = (m * n + m * k + n * k) * 2 * (double)g->batch / 2.9e6;

@@ -51,7 +51,8 @@ hipError_t launch(struct lane lane, struct kernel *kernel, struct grid grid, con
         TRY(end_setup(mode, load_kernel(kernel, lane.gpu)));
     }
     CUlaunchAttribute attributes[] = {
-        {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value.programmaticStreamSerializationAllowed = 1},
+        {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+         .value.programmaticStreamSerializationAllowed = 1},
         {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value.clusterDim = {grid.cluster, 1, 1}},
     };
     const CUlaunchConfig config = {

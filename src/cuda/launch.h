@@ -24,15 +24,10 @@ struct kernel {
 };
 
 /* Initialises a kernel for each element type, from the suffixes that the .cu files give them. */
-#define KERNEL(module, name)                                                                                           \
-    {                                                                                                                  \
-        &module##_module, name, { 0 }                                                                                  \
-    }
+#define KERNEL(module, name) {&module##_module, name, {0}}
 #define KERNELS(module, name)                                                                                          \
-    {                                                                                                                  \
-        KERNEL(module, name "_f16"), KERNEL(module, name "_f32"), KERNEL(module, name "_f64"),                         \
-            KERNEL(module, name "_c32"), KERNEL(module, name "_c64")                                                   \
-    }
+    {KERNEL(module, name "_f16"), KERNEL(module, name "_f32"), KERNEL(module, name "_f64"),                            \
+     KERNEL(module, name "_c32"), KERNEL(module, name "_c64")}
 
 struct grid {
     int64_t blocks;

@@ -4,9 +4,7 @@
 #include <stdio.h>
 
 #define FROM(attribute, field)                                                                                         \
-    {                                                                                                                  \
-        CU_DEVICE_ATTRIBUTE_##attribute, offsetof(hipDeviceProp_t, field), sizeof(((hipDeviceProp_t *)0)->field)       \
-    }
+    {CU_DEVICE_ATTRIBUTE_##attribute, offsetof(hipDeviceProp_t, field), sizeof(((hipDeviceProp_t *)0)->field)}
 
 static const struct {
     CUdevice_attribute attribute;

@@ -14,7 +14,8 @@ static struct sparse_work work_of(const struct sparse_product *p, bool filling)
         .terms = {{p->a, p->b, p->alpha}, {.right = p->d, .scalar = p->beta}},
         .term_count = p->d.nnz ? 2 : 1,
         .c = p->c,
-        .buffer = {(struct census *)head, (long long *)(head + sizeof(struct census)), order, (unsigned char *)(order + p->m)},
+        .buffer = {(struct census *)head, (long long *)(head + sizeof(struct census)), order,
+                   (unsigned char *)(order + p->m)},
         .m = p->m,
         .n = p->n,
         .k = p->k,
@@ -28,9 +29,11 @@ static hipError_t read_census(struct lane lane, const struct sparse_work *work, 
     return CU(cuStreamSynchronize(lane.stream));
 }
 
-static hipError_t bin_rows(struct lane lane, const struct sparse_product *p, struct sparse_work *work, struct census *census)
+static hipError_t bin_rows(struct lane lane, const struct sparse_product *p, struct sparse_work *work,
+                           struct census *census)
 {
-    static struct kernel take = KERNEL(sparse_product, "sparse_take_census"), list = KERNEL(sparse_product, "sparse_list_rows");
+    static struct kernel take = KERNEL(sparse_product, "sparse_take_census"),
+                         list = KERNEL(sparse_product, "sparse_list_rows");
     const int64_t for_disorder = work->filling ? min64(max64(p->b.nnz, p->d.nnz) / (8 * BIN_THREADS), 1024) : 0;
     TRY(CU(cuMemsetD8Async((CUdeviceptr)work->buffer.census, 0, sizeof *census, lane.stream)));
     TRY(launch(lane, &take, (struct grid){max64(ceil_div(p->m, BIN_THREADS), for_disorder), BIN_THREADS, 0, 1}, work));
@@ -40,10 +43,12 @@ static hipError_t bin_rows(struct lane lane, const struct sparse_product *p, str
     return hipSuccess;
 }
 
-static hipError_t launch_teams(struct lane lane, struct kernel *kernel, const struct sparse_work *work, int lanes, int row_bytes)
+static hipError_t launch_teams(struct lane lane, struct kernel *kernel, const struct sparse_work *work, int lanes,
+                               int row_bytes)
 {
     const int teams = (row_bytes * (128 / lanes) <= 32 << 10 ? 128 : 32) / lanes;
-    return launch(lane, kernel, (struct grid){ceil_div(work->row_count, teams), teams * lanes, teams * row_bytes, 1}, work);
+    return launch(lane, kernel, (struct grid){ceil_div(work->row_count, teams), teams * lanes, teams * row_bytes, 1},
+                  work);
 }
 
 /* Says whether the rows of B would leave half of a warp idle. */
@@ -60,8 +65,10 @@ static void size_bitmap(struct sparse_work *work, int64_t columns, int most_word
 
 static hipError_t count_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int bin)
 {
-    static struct kernel by_8 = KERNEL(sparse_product, "sparse_count_8"), by_16 = KERNEL(sparse_product, "sparse_count_16"),
-                         by_32 = KERNEL(sparse_product, "sparse_count_32"), by_block = KERNEL(sparse_product, "sparse_count_long");
+    static struct kernel by_8 = KERNEL(sparse_product, "sparse_count_8"),
+                         by_16 = KERNEL(sparse_product, "sparse_count_16"),
+                         by_32 = KERNEL(sparse_product, "sparse_count_32"),
+                         by_block = KERNEL(sparse_product, "sparse_count_long");
     work->table_bits = bin + 1;
     if (bin <= 6)
         return launch_teams(lane, &by_8, work, 8, 8 << bin);
@@ -72,7 +79,8 @@ static hipError_t count_bin(struct lane lane, const struct sparse_product *p, st
 
     const bool few = work->row_count < lane.gpu->multiprocessors;
     const int threads = few ? 1024 : bin >= 16 ? 512 : bin >= 14 ? 256 : 128;
-    size_bitmap(work, INT64_C(1) << bin, (lane.gpu->shared_bytes - STATIC_SHARED_BYTES - long_row_bytes(threads, 0, 0, 0)) / 8);
+    size_bitmap(work, INT64_C(1) << bin,
+                (lane.gpu->shared_bytes - STATIC_SHARED_BYTES - long_row_bytes(threads, 0, 0, 0)) / 8);
     const int bytes = long_row_bytes(threads, work->coarse_words + work->words, 0, 0);
     return launch(lane, &by_block, (struct grid){work->row_count, threads, bytes, 1}, work);
 }
@@ -85,7 +93,8 @@ static hipError_t fill_long_bin(struct lane lane, enum element type, struct spar
     const int threads = few || bin >= 13 ? 1024 : 1 << (bin - 3);
     size_bitmap(work, INT64_C(1) << (bin >= 13 ? 16 : bin), (room - long_row_bytes(threads, 0, 0, size)) / 8 * 2 / 3);
     const int words = work->coarse_words + work->words;
-    work->capacity = (int)min64((room - long_row_bytes(threads, words, 0, size)) / (size + 4) / 2 * 2, bin >= 13 ? INT32_MAX : 1 << bin);
+    work->capacity = (int)min64((room - long_row_bytes(threads, words, 0, size)) / (size + 4) / 2 * 2,
+                                bin >= 13 ? INT32_MAX : 1 << bin);
     work->parts = work->sorted ? (int)clamp64(lane.gpu->multiprocessors / work->row_count, 1, 32) : 1;
     const int bytes = long_row_bytes(threads, words, work->capacity, size);
     return launch(lane, &kernels[type], (struct grid){(int64_t)work->row_count * work->parts, threads, bytes, 1}, work);
@@ -101,13 +110,15 @@ static hipError_t fill_bin(struct lane lane, const struct sparse_product *p, str
     for (size_t i = 0; i < COUNT(shapes); i++) {
         const bool has_wider = i + 1 < COUNT(shapes) && shapes[i + 1].bits == bin;
         if (shapes[i].bits == bin && (!has_wider || has_thin_rows(p)))
-            return launch_teams(lane, &shapes[i].kernels[p->type], work, shapes[i].lanes, short_fill_bytes(1 << bin, element_size(p->type)));
+            return launch_teams(lane, &shapes[i].kernels[p->type], work, shapes[i].lanes,
+                                short_fill_bytes(1 << bin, element_size(p->type)));
     }
     return fill_long_bin(lane, p->type, work, bin);
 }
 
 /* The bins up to `lowest` make one launch, and so do those from `highest` up. */
-static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest, int highest)
+static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest,
+                           int highest)
 {
     struct census census;
     TRY(bin_rows(lane, p, work, &census));
@@ -126,7 +137,8 @@ static hipError_t run_bins(struct lane lane, const struct sparse_product *p, str
 
 hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p)
 {
-    static struct kernel sum = KERNEL(sparse_product, "sparse_sum_sizes"), scan = KERNEL(sparse_product, "sparse_scan_sizes");
+    static struct kernel sum = KERNEL(sparse_product, "sparse_sum_sizes"),
+                         scan = KERNEL(sparse_product, "sparse_scan_sizes");
     struct sparse_work work = work_of(p, false);
     TRY(run_bins(lane, p, &work, 5, 16));
 

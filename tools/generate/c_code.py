@@ -81,7 +81,10 @@ def entry_points(library: Library, table: str) -> list[str]:
         values = function.constants | {p.member: p.name for p in function.params if p.member}
         run = f"outcrop_{family.name}(handle, &call)"
         lines += ["", prototype(function), "{", *(enum_checks(library, function) if hipblas else ())]
-        lines += [f"    const struct {family.name}_call call = {{", *(f"        .{k} = {v}," for k, v in values.items())]
+        lines += [
+            f"    const struct {family.name}_call call = {{",
+            *(f"        .{k} = {v}," for k, v in values.items()),
+        ]
         lines += ["    };", f"    return {f'hipblas_status({run})' if hipblas else run};", "}"]
     return lines
 

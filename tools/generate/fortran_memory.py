@@ -75,7 +75,9 @@ def add_allocator(out: Procedures, name: str, tag: str, rank: int) -> None:
     for kind in LENGTHS if rank else ():
         lengths = {f"length{i}": f"integer({kind}), intent(in)" for i in range(1, rank + 1)}
         arguments = f"dims8=[integer(c_int64_t) :: {', '.join(lengths)}]" + ", flags=flags" * bool(flags)
-        out.add(name, f"{suffix}_{kind}", pointer | lengths | flags, [f"outcome = {name}_{suffix}_source(ptr, {arguments})"])
+        out.add(
+            name, f"{suffix}_{kind}", pointer | lengths | flags, [f"outcome = {name}_{suffix}_source(ptr, {arguments})"]
+        )
 
 
 def add_free(out: Procedures, name: str, tag: str, rank: int) -> None:

@@ -84,9 +84,7 @@ def check_module(libraries: list[Library]) -> list[str]:
     for library in libraries:
         status = f"{library.name}Error_t"
         names = {value: name for name, value in reversed(library.enums[library.status].items()) if value}
-        cases = [
-            line for value, name in sorted(names.items()) for line in (f"case ({value})", f'  name = "{name}"')
-        ]
+        cases = [line for value, name in sorted(names.items()) for line in (f"case ({value})", f'  name = "{name}"')]
         body = [f"integer(c_int), intent(in) :: {status}", "character(64) :: name", f"select case ({status})"]
         body += ["case (0)", "  return", *cases, "case default", '  name = "unknown"', "end select"]
         body += [f"print '(a, i0, 3a)', '{library.name.upper()} ERROR: code ', {status}, ' (', trim(name), ')'"]

@@ -62,7 +62,9 @@ def pages(libraries: list[Library]) -> dict[str, list[str]]:
         result.setdefault(family.page, [BANNER, f"# {family.page}"]).extend(family_section(libraries, family, "##"))
     result["support"] = [BANNER, "# Runtime and helper functions"]
     for library in libraries:
-        rows = [[f"`{f.name}({', '.join(p.name for p in f.params)})`", f.doc] for f in library.functions if not f.family]
+        rows = [
+            [f"`{f.name}({', '.join(p.name for p in f.params)})`", f.doc] for f in library.functions if not f.family
+        ]
         result["support"] += ["", f"## {TITLES[library.name]}", "", f"Declared in `<{library.header}>`."]
         result["support"] += table(["Function", "Purpose"], rows)
     return result

@@ -43,7 +43,8 @@ hipblasStatus_t hipblasSetVector(int n, int elem_size, const void *x, int incx, 
     return hipblas_status(rocblas_set_vector(n, elem_size, x, incx, y, incy));
 }
 
-hipblasStatus_t hipblasSetVectorAsync(int n, int elem_size, const void *x, int incx, void *y, int incy, hipStream_t stream)
+hipblasStatus_t hipblasSetVectorAsync(int n, int elem_size, const void *x, int incx, void *y, int incy,
+                                      hipStream_t stream)
 {
     return hipblas_status(rocblas_set_vector_async(n, elem_size, x, incx, y, incy, stream));
 }
@@ -53,7 +54,8 @@ hipblasStatus_t hipblasGetVector(int n, int elem_size, const void *x, int incx, 
     return hipblas_status(rocblas_get_vector(n, elem_size, x, incx, y, incy));
 }
 
-hipblasStatus_t hipblasGetVectorAsync(int n, int elem_size, const void *x, int incx, void *y, int incy, hipStream_t stream)
+hipblasStatus_t hipblasGetVectorAsync(int n, int elem_size, const void *x, int incx, void *y, int incy,
+                                      hipStream_t stream)
 {
     return hipblas_status(rocblas_get_vector_async(n, elem_size, x, incx, y, incy, stream));
 }
@@ -63,7 +65,8 @@ hipblasStatus_t hipblasSetMatrix(int rows, int cols, int elem_size, const void *
     return hipblas_status(rocblas_set_matrix(rows, cols, elem_size, A, lda, B, ldb));
 }
 
-hipblasStatus_t hipblasSetMatrixAsync(int rows, int cols, int elem_size, const void *A, int lda, void *B, int ldb, hipStream_t stream)
+hipblasStatus_t hipblasSetMatrixAsync(int rows, int cols, int elem_size, const void *A, int lda, void *B, int ldb,
+                                      hipStream_t stream)
 {
     return hipblas_status(rocblas_set_matrix_async(rows, cols, elem_size, A, lda, B, ldb, stream));
 }
@@ -73,7 +76,8 @@ hipblasStatus_t hipblasGetMatrix(int rows, int cols, int elem_size, const void *
     return hipblas_status(rocblas_get_matrix(rows, cols, elem_size, A, lda, B, ldb));
 }
 
-hipblasStatus_t hipblasGetMatrixAsync(int rows, int cols, int elem_size, const void *A, int lda, void *B, int ldb, hipStream_t stream)
+hipblasStatus_t hipblasGetMatrixAsync(int rows, int cols, int elem_size, const void *A, int lda, void *B, int ldb,
+                                      hipStream_t stream)
 {
     return hipblas_status(rocblas_get_matrix_async(rows, cols, elem_size, A, lda, B, ldb, stream));
 }

@@ -34,42 +34,50 @@ static rocblas_status transfer_now(enum direction direction, int64_t rows, int64
     return rows && cols ? rocblas_status_of(outcrop_backend()->stream_synchronize(NULL)) : rocblas_status_success;
 }
 
-rocblas_status rocblas_set_vector(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y, rocblas_int incy)
+rocblas_status rocblas_set_vector(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y,
+                                  rocblas_int incy)
 {
     return transfer_now(TO_DEVICE, 1, n, elem_size, x, incx, y, incy);
 }
 
-rocblas_status rocblas_set_vector_async(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y, rocblas_int incy, hipStream_t stream)
+rocblas_status rocblas_set_vector_async(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y,
+                                        rocblas_int incy, hipStream_t stream)
 {
     return transfer(TO_DEVICE, 1, n, elem_size, x, incx, y, incy, stream);
 }
 
-rocblas_status rocblas_get_vector(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y, rocblas_int incy)
+rocblas_status rocblas_get_vector(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y,
+                                  rocblas_int incy)
 {
     return transfer_now(TO_HOST, 1, n, elem_size, x, incx, y, incy);
 }
 
-rocblas_status rocblas_get_vector_async(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y, rocblas_int incy, hipStream_t stream)
+rocblas_status rocblas_get_vector_async(rocblas_int n, rocblas_int elem_size, const void *x, rocblas_int incx, void *y,
+                                        rocblas_int incy, hipStream_t stream)
 {
     return transfer(TO_HOST, 1, n, elem_size, x, incx, y, incy, stream);
 }
 
-rocblas_status rocblas_set_matrix(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A, rocblas_int lda, void *B, rocblas_int ldb)
+rocblas_status rocblas_set_matrix(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A,
+                                  rocblas_int lda, void *B, rocblas_int ldb)
 {
     return transfer_now(TO_DEVICE, rows, cols, elem_size, A, lda, B, ldb);
 }
 
-rocblas_status rocblas_set_matrix_async(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A, rocblas_int lda, void *B, rocblas_int ldb, hipStream_t stream)
+rocblas_status rocblas_set_matrix_async(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A,
+                                        rocblas_int lda, void *B, rocblas_int ldb, hipStream_t stream)
 {
     return transfer(TO_DEVICE, rows, cols, elem_size, A, lda, B, ldb, stream);
 }
 
-rocblas_status rocblas_get_matrix(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A, rocblas_int lda, void *B, rocblas_int ldb)
+rocblas_status rocblas_get_matrix(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A,
+                                  rocblas_int lda, void *B, rocblas_int ldb)
 {
     return transfer_now(TO_HOST, rows, cols, elem_size, A, lda, B, ldb);
 }
 
-rocblas_status rocblas_get_matrix_async(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A, rocblas_int lda, void *B, rocblas_int ldb, hipStream_t stream)
+rocblas_status rocblas_get_matrix_async(rocblas_int rows, rocblas_int cols, rocblas_int elem_size, const void *A,
+                                        rocblas_int lda, void *B, rocblas_int ldb, hipStream_t stream)
 {
     return transfer(TO_HOST, rows, cols, elem_size, A, lda, B, ldb, stream);
 }
@@ -79,7 +87,8 @@ rocblas_status rocblas_set_vector_64(int64_t n, int64_t elem_size, const void *x
     return transfer_now(TO_DEVICE, 1, n, elem_size, x, incx, y, incy);
 }
 
-rocblas_status rocblas_set_vector_async_64(int64_t n, int64_t elem_size, const void *x, int64_t incx, void *y, int64_t incy, hipStream_t stream)
+rocblas_status rocblas_set_vector_async_64(int64_t n, int64_t elem_size, const void *x, int64_t incx, void *y,
+                                           int64_t incy, hipStream_t stream)
 {
     return transfer(TO_DEVICE, 1, n, elem_size, x, incx, y, incy, stream);
 }
@@ -89,27 +98,32 @@ rocblas_status rocblas_get_vector_64(int64_t n, int64_t elem_size, const void *x
     return transfer_now(TO_HOST, 1, n, elem_size, x, incx, y, incy);
 }
 
-rocblas_status rocblas_get_vector_async_64(int64_t n, int64_t elem_size, const void *x, int64_t incx, void *y, int64_t incy, hipStream_t stream)
+rocblas_status rocblas_get_vector_async_64(int64_t n, int64_t elem_size, const void *x, int64_t incx, void *y,
+                                           int64_t incy, hipStream_t stream)
 {
     return transfer(TO_HOST, 1, n, elem_size, x, incx, y, incy, stream);
 }
 
-rocblas_status rocblas_set_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda, void *B, int64_t ldb)
+rocblas_status rocblas_set_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda, void *B,
+                                     int64_t ldb)
 {
     return transfer_now(TO_DEVICE, rows, cols, elem_size, A, lda, B, ldb);
 }
 
-rocblas_status rocblas_set_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda, void *B, int64_t ldb, hipStream_t stream)
+rocblas_status rocblas_set_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda,
+                                           void *B, int64_t ldb, hipStream_t stream)
 {
     return transfer(TO_DEVICE, rows, cols, elem_size, A, lda, B, ldb, stream);
 }
 
-rocblas_status rocblas_get_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda, void *B, int64_t ldb)
+rocblas_status rocblas_get_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda, void *B,
+                                     int64_t ldb)
 {
     return transfer_now(TO_HOST, rows, cols, elem_size, A, lda, B, ldb);
 }
 
-rocblas_status rocblas_get_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda, void *B, int64_t ldb, hipStream_t stream)
+rocblas_status rocblas_get_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size, const void *A, int64_t lda,
+                                           void *B, int64_t ldb, hipStream_t stream)
 {
     return transfer(TO_HOST, rows, cols, elem_size, A, lda, B, ldb, stream);
 }

@@ -17,7 +17,8 @@ enum {
     SUMS_AT = 12 << 20, /* places in the scratch */
 };
 _Static_assert(B_AT + (PACKED_DEPTH + 32) * (GEMM_BLOCK_SIDE + TILE_COLUMNS) * ELEMENT_BYTES <= SUMS_AT, "B fits");
-_Static_assert(SUMS_AT + GEMM_BLOCK_SIDE * GEMM_BLOCK_SIDE * 6 <= GEMM_SCRATCH_BYTES, "the sums fit, with rows rounded up to whole blocks");
+_Static_assert(SUMS_AT + GEMM_BLOCK_SIDE * GEMM_BLOCK_SIDE * 6 <= GEMM_SCRATCH_BYTES,
+               "the sums fit, with rows rounded up to whole blocks");
 
 enum regime { SMALL, THIN, LARGE };
 
@@ -87,7 +88,8 @@ INLINE void make_plan(struct plan *plan, const struct gemm *g, const struct bloc
 }
 
 /* c = alpha sums + beta c, on stored columns. Without sums it only scales. */
-static void finish_columns(const struct gemm *g, char *c, const char *sums, int64_t sums_col, int64_t rows, int64_t cols)
+static void finish_columns(const struct gemm *g, char *c, const char *sums, int64_t sums_col, int64_t rows,
+                           int64_t cols)
 {
     const struct factor beta = factor_of_parts((real)g->beta.re, (real)g->beta.im);
     const vector alpha = splat((real)g->alpha.re);
@@ -128,8 +130,8 @@ INLINE void sweep_tiles(struct plan *plan, struct sweep s)
                 t->ahead[0] = b + plan->tile_cols * s.b_panel + min64(turn, plan->tile_cols - 1) * s.b_panel;
                 t->ahead_at = 0;
             }
-            VARIANT(tile_kernels)[last / LANES][cols - 1](t, s.a + i * s.a_row, b, c + (int64_t)i * ELEMENT_BYTES,
-                                                          (int)(last % LANES) + 1);
+            VARIANT(tile_kernels)
+            [last / LANES][cols - 1](t, s.a + i * s.a_row, b, c + (int64_t)i * ELEMENT_BYTES, (int)(last % LANES) + 1);
         }
         if (IS_HALF && s.rounded)
             finish_columns(plan->g, s.rounded + j * plan->g->c.col_stride * STORED_BYTES, c, t->c_col, s.rows, cols);
@@ -186,7 +188,8 @@ static void multiply_in_blocks(struct plan plan, const char *a, const char *b, c
                 t->ahead_at = 0;
             }
             if (plan.pack_a) {
-                VARIANT(pack_panels)(plan.scratch + A_AT, (struct slab){s.a, s.rows, t->k, a_row, a_col}, plan.tile_rows);
+                VARIANT(pack_panels)(plan.scratch + A_AT, (struct slab){s.a, s.rows, t->k, a_row, a_col},
+                                     plan.tile_rows);
                 s.a = plan.scratch + A_AT;
             }
             sweep_tiles(&plan, s);
@@ -199,8 +202,8 @@ static void multiply_in_blocks(struct plan plan, const char *a, const char *b, c
 /* The prefetch step that gets through operands of this size during one member. They are taken to be contiguous. */
 INLINE int64_t step_to_cover(const struct plan *plan, int64_t elements)
 {
-    const float tiles = (float)(plan->rows + plan->tile_rows - 1) / (float)plan->tile_rows * (float)plan->cols /
-                        (float)plan->tile_cols;
+    const float tiles =
+        (float)(plan->rows + plan->tile_rows - 1) / (float)plan->tile_rows * (float)plan->cols / (float)plan->tile_cols;
     return min64((int64_t)((float)(elements * STORED_BYTES) / (tiles * (float)plan->depth) * 1.4F) + 4, 2 * CACHE_LINE);
 }
 
@@ -210,7 +213,8 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
     struct plan plan;
     make_plan(&plan, g, block, scratch);
     struct tiles *t = &plan.tiles;
-    const int64_t a_at = block->row * g->a.row_stride * STORED_BYTES, b_at = block->col * g->b.col_stride * STORED_BYTES;
+    const int64_t a_at = block->row * g->a.row_stride * STORED_BYTES,
+                  b_at = block->col * g->b.col_stride * STORED_BYTES;
     const int64_t c_at = (block->row + block->col * g->c.col_stride) * STORED_BYTES;
 
     int64_t lead = 0;
@@ -255,6 +259,7 @@ void VARIANT(gemm)(const struct gemm *g, const struct block *block, struct outlo
         if (has_product)
             VARIANT(gemm_by_dots)(g, block, member, scratch);
         else
-            finish_columns(g, element_address(&g->c, member, block->row, block->col), NULL, 0, block->rows, block->cols);
+            finish_columns(g, element_address(&g->c, member, block->row, block->col), NULL, 0, block->rows,
+                           block->cols);
     }
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 #define WIDEST_TILE(vectors)                                                                                           \
-    (SUM_REGISTERS / ((vectors)*PARTS) < TILE_COLUMNS ? SUM_REGISTERS / ((vectors)*PARTS) : TILE_COLUMNS)
+    (SUM_REGISTERS / ((vectors) * PARTS) < TILE_COLUMNS ? SUM_REGISTERS / ((vectors) * PARTS) : TILE_COLUMNS)
 
 /* What neighbouring tiles have in common. B and C hold `real` numbers; A has contiguous columns. */
 struct tiles {

@@ -20,7 +20,8 @@ INLINE real sum_of_lanes(vector v)
 
 /* sums[i][j] += line i of `tall` . line j of `thin`. Lines past the last repeat it. Meanwhile prefetches at `ahead`
  * bytes from each line, in 1 of every 2^pace steps' worth. */
-INLINE void dot_tile(int width, struct slab tall, const char *thin, real (*sums)[MOST_THIN_LINES], int64_t ahead, int pace)
+INLINE void dot_tile(int width, struct slab tall, const char *thin, real (*sums)[MOST_THIN_LINES], int64_t ahead,
+                     int pace)
 {
     const char *line[DOT_LINES];
     vector sum[DOT_LINES][DOT_WIDTH];
@@ -105,7 +106,8 @@ void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int6
             vector v = {0};
             for (int lane = 0; lane < count; lane++)
                 v[lane] = a_is_long ? sums[i + lane][j] : sums[j][i + lane];
-            store_some_stored(c, g->beta.re == 0 ? alpha * v : madd(load_some_stored(c, count), beta, alpha * v), count);
+            store_some_stored(c, g->beta.re == 0 ? alpha * v : madd(load_some_stored(c, count), beta, alpha * v),
+                              count);
         }
     }
 }

@@ -69,7 +69,8 @@ INLINE void add_old(tile_sums sums, int vectors, int columns, bool by_real, cons
     const struct factor beta = factor_of_parts(t->beta_re, t->beta_im);
     UNROLL (j, columns) {
         UNROLL (i, vectors) {
-            const vector old = i < vectors - 1 ? load(c + i * VECTOR_BYTES) : load_some(c + i * VECTOR_BYTES, last_rows);
+            const vector old =
+                i < vectors - 1 ? load(c + i * VECTOR_BYTES) : load_some(c + i * VECTOR_BYTES, last_rows);
             sums[j][0][i] = by_real ? madd(old, beta.re, sums[j][0][i]) : times_plus(old, beta, sums[j][0][i]);
         }
         c += t->c_col;

@@ -14,7 +14,7 @@ enum { GEMM_BLOCK_SIDE = 2048, GEMM_SCRATCH_BYTES = 36 << 20 };
 
 /* What lies ahead of a block of small problems, so that it can be prefetched. */
 struct outlook {
-    int64_t members;      /* entries that the pointer tables hold */
+    int64_t members;       /* entries that the pointer tables hold */
     int64_t next_elements; /* of the largest operand of the first member past the batch, or 0 if unknown */
 };
 

@@ -48,20 +48,23 @@ INLINE struct factor column_factor(enum map_kind kind, const struct shape *s, co
     return (struct factor){splat(((const real *)along)[0]), splat(((const real *)along)[PARTS - 1]) * s->along_signs};
 }
 
-/* Columns of `vectors` vectors, the last with `last_rows` elements. With a constant count, `down` stays in registers. */
+/* Columns of `vectors` vectors, the last with `last_rows` elements. With a constant count, `down` stays in registers.
+ */
 INLINE void map_columns(enum map_kind kind, const struct shape *s, struct operands o, int vectors, int last_rows,
                         bool streams)
 {
     vector down[STRIP_VECTORS];
     const int last = vectors - 1;
     for (int i = 0; has_down(kind) && i < vectors; i++)
-        down[i] = prepared(kind, s, gather(o.down + i * LANES * s->down_step, s->down_step, i < last ? LANES : last_rows));
+        down[i] =
+            prepared(kind, s, gather(o.down + i * LANES * s->down_step, s->down_step, i < last ? LANES : last_rows));
     if (!has_down(kind))
         down[0] = (vector){0};
 
     for (int64_t j = 0; j < s->cols; j++, o.a += s->a_col, o.c += s->c_col, o.along += s->along_step) {
         const struct factor along = column_factor(kind, s, o.along);
-        const vector tail = mapped(kind, load_some(o.a + last * VECTOR_BYTES, last_rows), down[has_down(kind) * last], along);
+        const vector tail =
+            mapped(kind, load_some(o.a + last * VECTOR_BYTES, last_rows), down[has_down(kind) * last], along);
 #pragma GCC unroll 4
         for (int i = 0; i < last; i++) {
             const vector v = mapped(kind, load(o.a + i * VECTOR_BYTES), down[has_down(kind) * i], along);
@@ -101,7 +104,8 @@ INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct 
 {
     vector down = {0};
     if (has_down(kind))
-        down = prepared(kind, s, (vector)permute_words((floats)gather(o.down, s->down_step, (int)s->rows), spread->down));
+        down =
+            prepared(kind, s, (vector)permute_words((floats)gather(o.down, s->down_step, (int)s->rows), spread->down));
     for (int64_t j = 0; j < s->cols; j += spread->columns) {
         const int columns = (int)min64(spread->columns, s->cols - j), count = columns * (int)s->rows;
         struct factor along = s->alpha;

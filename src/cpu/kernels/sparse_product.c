@@ -261,7 +261,8 @@ INLINE void fill_row(bool hashed, const struct sparse_product *p, const struct s
         mark_row(true, true, p, slots, row);
     sum_row(hashed, p, slots, row);
     const bool may_repeat = !hashed && has_previous && p->c.row_ptr[row] - p->c.row_ptr[row - 1] == count;
-    if (!may_repeat || !(repeats_previous(p, slots, columns, count, 1) || repeats_previous(p, slots, columns, count, 0))) {
+    if (!may_repeat ||
+        !(repeats_previous(p, slots, columns, count, 1) || repeats_previous(p, slots, columns, count, 0))) {
         if (!hashed)
             mark_row(false, true, p, slots, row);
         sort_columns(hashed, columns, slots, count);

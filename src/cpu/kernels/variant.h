@@ -86,7 +86,7 @@ INLINE void store_some_stored(void *p, vector v, int count)
 #define OTHER_PART(word) ((word) ^ REAL_WORDS)
 #define REAL_PART(word) ((word) & ~REAL_WORDS)
 #define IMAGINARY_PART(word) ((word) | REAL_WORDS)
-#define PART_FROM_EACH(word) ((word) + ((word)&REAL_WORDS ? WORDS : 0))
+#define PART_FROM_EACH(word) ((word) + ((word) & REAL_WORDS ? WORDS : 0))
 
 INLINE vector swap_parts(vector v) { return SHUFFLE(v, v, OTHER_PART); }
 INLINE vector splat_parts(real re, real im) { return SHUFFLE(splat(re), splat(im), PART_FROM_EACH); }

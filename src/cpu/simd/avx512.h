@@ -3,7 +3,8 @@
 
 #define VECTOR_BYTES 64
 #define VECTOR_REGISTERS 32
-#define EACH_WORD(F) F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13), F(14), F(15)
+#define EACH_WORD(F)                                                                                                   \
+    F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13), F(14), F(15)
 #include "cpu/simd/simd.h"
 
 INLINE __mmask16 first(int count) { return (__mmask16)_bzhi_u32(~0U, count); }
@@ -13,7 +14,10 @@ INLINE doubles madd_doubles(doubles x, doubles y, doubles z) { return _mm512_fma
 INLINE floats load_words(const void *p, int count) { return _mm512_maskz_loadu_ps(first(count), p); }
 INLINE void store_words(void *p, floats v, int count) { _mm512_mask_storeu_ps(p, first(count), v); }
 INLINE floats load_all_halves(const void *p) { return _mm512_cvtph_ps(_mm256_loadu_si256(p)); }
-INLINE floats load_halves(const void *p, int count) { return _mm512_cvtph_ps(_mm256_maskz_loadu_epi16(first(count), p)); }
+INLINE floats load_halves(const void *p, int count)
+{
+    return _mm512_cvtph_ps(_mm256_maskz_loadu_epi16(first(count), p));
+}
 
 INLINE void store_halves(void *p, floats v, int count)
 {

@@ -189,6 +189,7 @@ template <class T> DEVICE T *member_address(const view &v, unsigned member)
 }
 
 /* Calls DEFINE(suffix, type) for the four types of BLAS. */
-#define EACH_BLAS_TYPE(DEFINE) DEFINE(f32, float) DEFINE(f64, double) DEFINE(c32, Complex<float>) DEFINE(c64, Complex<double>)
+#define EACH_BLAS_TYPE(DEFINE)                                                                                         \
+    DEFINE(f32, float) DEFINE(f64, double) DEFINE(c32, Complex<float>) DEFINE(c64, Complex<double>)
 
 #endif

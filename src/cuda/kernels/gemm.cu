@@ -35,7 +35,8 @@ DEVICE const group_record &find_record(const group_lists &lists, const group_rec
     int at = 0;
     for (int shift = count > 1 ? (31 - __clz(count - 1)) / 5 * 5 : -1; shift >= 0; shift -= 5) {
         const int probe = at + (lane_index() << shift);
-        at += (__popc(__ballot_sync(ALL_LANES, probe < count && list[direction * probe].first_item <= item)) - 1) << shift;
+        at += (__popc(__ballot_sync(ALL_LANES, probe < count && list[direction * probe].first_item <= item)) - 1)
+              << shift;
     }
     return list[direction * at];
 }

@@ -25,7 +25,10 @@ BOTH_SIDES int log_bundle(bool complex, unsigned side)
 }
 
 /* A line of a stage that runs along k is padded by four elements, against bank conflicts. */
-BOTH_SIDES int stage_pitch(int element_bytes) { return STAGE_DEPTH_BYTES + (element_bytes < 4 ? 16 : 4 * element_bytes); }
+BOTH_SIDES int stage_pitch(int element_bytes)
+{
+    return STAGE_DEPTH_BYTES + (element_bytes < 4 ? 16 : 4 * element_bytes);
+}
 BOTH_SIDES int stage_bytes(int element_bytes, int rows) { return (rows + BLOCK_COLS) * stage_pitch(element_bytes); }
 
 /* One batch: m and n are below 2^30, and so is the number of items. */

@@ -9,7 +9,8 @@
 template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, int valid)
 {
     if constexpr (BYTES == 2)
-        asm volatile("st.shared.b16 [%0], %1;" ::"r"(to), "h"(__half_as_ushort(load_or_zero(valid > 0, (const __half *)from))));
+        asm volatile("st.shared.b16 [%0], %1;" ::"r"(to),
+                     "h"(__half_as_ushort(load_or_zero(valid > 0, (const __half *)from))));
     else if constexpr (BYTES == 16)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(valid));
     else
@@ -167,7 +168,8 @@ template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const
         auto each = [&](auto visit) {
             UNROLL (e, 2)
                 UNROLL (i, MT)
-                    visit(e, i, r + row_of(i) < m && col + 16 * j + e < n, c + (16 * j + e) * g.c.col_stride + row_of(i));
+                    visit(e, i, r + row_of(i) < m && col + 16 * j + e < n,
+                          c + (16 * j + e) * g.c.col_stride + row_of(i));
         };
         if (s.beta != 0)
             each([&](int e, int i, bool inside, T *p) { old[e][i] = load_or_zero(inside, p); });

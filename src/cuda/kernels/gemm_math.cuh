@@ -57,7 +57,8 @@ template <int M, int N, class Sum, class A, class B> DEVICE void multiply_by_mma
 {
     UNROLL (i, M / 2)
         UNROLL (j, N)
-            mma(sum(j, 2 * i, 0), sum(j, 2 * i, 1), sum(j, 2 * i + 1, 0), sum(j, 2 * i + 1, 1), a(2 * i), a(2 * i + 1), b(j));
+            mma(sum(j, 2 * i, 0), sum(j, 2 * i, 1), sum(j, 2 * i + 1, 0), sum(j, 2 * i + 1, 1), a(2 * i), a(2 * i + 1),
+                b(j));
     UNROLL (j, M % 2 * N)
         mma(sum(j, M - 1, 0), sum(j, M - 1, 1), a(M - 1), b(j));
 }
@@ -124,7 +125,10 @@ template <class T> struct Scalars {
     {
     }
     DEVICE bool idle() const { return k == 0 && beta == 1; }
-    DEVICE T product(const gemm &g, Sum sum) const { return convert<T>(scaled(alpha, conjugate_if(g.a.conjugate, sum))); }
+    DEVICE T product(const gemm &g, Sum sum) const
+    {
+        return convert<T>(scaled(alpha, conjugate_if(g.a.conjugate, sum)));
+    }
     DEVICE T result(const gemm &g, Sum sum, T old) const
     {
         return convert<T>(scaled(alpha, conjugate_if(g.a.conjugate, sum)) + scaled(beta, convert<Sum>(old)));

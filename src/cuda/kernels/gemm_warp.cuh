@@ -10,7 +10,8 @@
 template <class T> DEVICE typename Math<T>::Fragment load_fragment(const T *p, int64_t k_stride, int left)
 {
     if constexpr (Math<T>::IS_HALF)
-        return __half_as_ushort(load_or_zero(left > 0, p)) | __half_as_ushort(load_or_zero(left > 1, p + k_stride)) << 16;
+        return __half_as_ushort(load_or_zero(left > 0, p)) | __half_as_ushort(load_or_zero(left > 1, p + k_stride))
+                                                                 << 16;
     else
         return load_or_zero(left > 0, p);
 }
@@ -22,7 +23,8 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
     using M = Math<T>;
     constexpr int PACK = 1 + PAIRED, SETS = (1 << log_bundle(M::IS_COMPLEX, 8 * (MT > NT ? MT : NT) / PACK)) / PACK;
     /* Steps of k that are loaded at once: as many as fit in 96 registers beside the sums. */
-    constexpr int ROOM = (384 / SETS - 2 * MT * NT * sizeof(typename M::Sum)) / ((MT + NT) * M::PER_LANE * (sizeof(T) < 8 ? 8 : sizeof(T)));
+    constexpr int ROOM = (384 / SETS - 2 * MT * NT * sizeof(typename M::Sum)) /
+                         ((MT + NT) * M::PER_LANE * (sizeof(T) < 8 ? 8 : sizeof(T)));
     constexpr int STEPS = ROOM < 8 ? ROOM : 8;
     const int lane = lane_index(), t = lane % 4, r = lane / 4 % (8 / PACK), side = lane / (32 / PACK);
     const int count = min(SETS * PACK, int(g.batch - bundle * SETS * PACK)), c_col = 2 * (t % (4 / PACK));
@@ -31,7 +33,8 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
 
     /* Lane u keeps the pointers of the bundle's problem u. */
     const unsigned member = bundle * SETS * PACK + min(lane, count - 1);
-    const T *own_a = s.k ? member_address<T>(g.a, member) : nullptr, *own_b = s.k ? member_address<T>(g.b, member) : nullptr;
+    const T *own_a = s.k ? member_address<T>(g.a, member) : nullptr,
+            *own_b = s.k ? member_address<T>(g.b, member) : nullptr;
     T *own_c = member_address<T>(g.c, member);
     auto of_set = [&](auto *own, int set) {
         return SETS == 1 ? own : (decltype(own))__shfl_sync(ALL_LANES, (uint64_t)own, set * PACK + side);
@@ -43,7 +46,8 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
         T *c = of_set(own_c, set) + (i0 + r + (j0 + c_col) * g.c.col_stride);
         UNROLL (e, 2 * MT) {
             const int row = e / 2 * 8, col = 8 * j + e % 2;
-            visit(e, sum[set][j][e / 2][e % 2], live(set) && row < rows && col < c_cols, c + col * g.c.col_stride + row);
+            visit(e, sum[set][j][e / 2][e % 2], live(set) && row < rows && col < c_cols,
+                  c + col * g.c.col_stride + row);
         }
     };
 
@@ -51,7 +55,8 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
     const bool starts_as_c = s.alpha == 1 && s.beta == 1 && !g.a.conjugate;
     if (starts_as_c)
         UNROLL (u, SETS * NT)
-            each_sum(u / NT, u % NT, [](int, auto &x, bool inside, T *c) { x = convert<typename M::Sum>(load_or_zero(inside, c)); });
+            each_sum(u / NT, u % NT,
+                     [](int, auto &x, bool inside, T *c) { x = convert<typename M::Sum>(load_or_zero(inside, c)); });
 
     int64_t a_at = (i0 + r) * g.a.row_stride + t * M::PER_LANE * g.a.col_stride;
     int64_t b_at = (j0 + r) * g.b.col_stride + t * M::PER_LANE * g.b.row_stride;
@@ -63,9 +68,11 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
             UNROLL (step, STEPS) {
                 const int depth = live(set) ? left - step * M::STEP - t * M::PER_LANE : 0;
                 UNROLL (i, MT)
-                    a[set][step][i] = load_fragment(pa + 8 * i * g.a.row_stride, g.a.col_stride, 8 * i < rows ? depth : 0);
+                    a[set][step][i] =
+                        load_fragment(pa + 8 * i * g.a.row_stride, g.a.col_stride, 8 * i < rows ? depth : 0);
                 UNROLL (j, NT)
-                    b[set][step][j] = load_fragment(pb + 8 * j * g.b.col_stride, g.b.row_stride, 8 * j < b_cols ? depth : 0);
+                    b[set][step][j] =
+                        load_fragment(pb + 8 * j * g.b.col_stride, g.b.row_stride, 8 * j < b_cols ? depth : 0);
                 pa += M::STEP * g.a.col_stride;
                 pb += M::STEP * g.b.row_stride;
             }
@@ -91,7 +98,8 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
             }
             UNROLL (v, BATCH) {
                 const int u = first * BATCH + v;
-                each_sum(u / NT, u % NT, [&](int e, auto x, bool inside, T *c) { store_if(inside, c, s.result(g, x, old[v][e])); });
+                each_sum(u / NT, u % NT,
+                         [&](int e, auto x, bool inside, T *c) { store_if(inside, c, s.result(g, x, old[v][e])); });
             }
         }
     }

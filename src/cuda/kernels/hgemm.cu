@@ -46,7 +46,8 @@ struct Ring {
     }
 };
 
-template <int ROWS> DEVICE void store_partial(const hgemm_output &out, const float (&d)[ROWS / 2], const Item &item, int col)
+template <int ROWS>
+DEVICE void store_partial(const hgemm_output &out, const float (&d)[ROWS / 2], const Item &item, int col)
 {
     const int row = item.row + lane_index() % 4 * 2;
     col += lane_index() / 4;
@@ -63,7 +64,8 @@ DEVICE unsigned pack(const float *pair)
 }
 
 /* Scales and rounds 32 sums a thread, and writes them to C through the warp's slab of shared memory. */
-DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const float *d, unsigned slab, int row, int col, int member)
+DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const float *d, unsigned slab, int row, int col,
+                       int member)
 {
     const hgemm_output &out = work.out;
     __half *c = (__half *)out.c + member * out.batch_stride + col * out.ldc + row;
@@ -75,14 +77,17 @@ DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const fl
     if (beta != 0) {
         const __half *mine = c + lane / 4 * out.ldc + lane % 4 * 2;
         auto offset = [&](int pair) { return pair % 2 * 8 * out.ldc + pair / 2 * 8; };
-        auto inside = [&](int pair, int i) { return pair / 2 * 8 + i < rows - lane % 4 * 2 && pair % 2 * 8 < cols - lane / 4; };
+        auto inside = [&](int pair, int i) {
+            return pair / 2 * 8 + i < rows - lane % 4 * 2 && pair % 2 * 8 < cols - lane / 4;
+        };
         __half2 old[16];
         if (whole_pieces) {
             UNROLL (pair, 16)
                 *(float *)&old[pair] = load_or_zero(inside(pair, 0), (const float *)(mine + offset(pair)));
         } else {
             UNROLL (pair, 16)
-                old[pair] = {load_or_zero(inside(pair, 0), mine + offset(pair)), load_or_zero(inside(pair, 1), mine + offset(pair) + 1)};
+                old[pair] = {load_or_zero(inside(pair, 0), mine + offset(pair)),
+                             load_or_zero(inside(pair, 1), mine + offset(pair) + 1)};
         }
         UNROLL (i, 32)
             v[i] += beta * (i % 2 ? __high2float(old[i / 2]) : __low2float(old[i / 2]));
@@ -92,7 +97,8 @@ DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const fl
         PTX("cp.async.bulk.wait_group.read 1;" ::);
     __syncwarp();
     UNROLL (q, 4)
-        PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(slab + lane % 16 * 128 + ((2 * q + lane / 16) ^ lane % 8) * 16),
+        PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+                slab + lane % 16 * 128 + ((2 * q + lane / 16) ^ lane % 8) * 16),
             "r"(pack(v + 8 * q)), "r"(pack(v + 8 * q + 2)), "r"(pack(v + 8 * q + 4)), "r"(pack(v + 8 * q + 6)));
     PTX("fence.proxy.async.shared::cta;" ::);
     __syncwarp();
@@ -127,14 +133,17 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
         for (; index < work.items; index += gridDim.x / CLUSTER, item = item_at<ROWS, COLS, CLUSTER>(work, index)) {
             int count = item.k_end - item.k_begin, k = item.k_begin + (work.staggered ? index % count : 0);
             for (; count--; k = k + 1 < item.k_end ? k + 1 : item.k_begin, ring.advance()) {
-                const unsigned a = ring.first + ring.stage * STAGE_BYTES, b = a + A_BOXES * BOX_BYTES, full = ring.full(ring.stage);
+                const unsigned a = ring.first + ring.stage * STAGE_BYTES, b = a + A_BOXES * BOX_BYTES,
+                               full = ring.full(ring.stage);
                 barrier_wait(ring.empty(ring.stage), ring.parity ^ 1);
                 barrier_expect(full, work.stage_bytes);
                 UNROLL (i, A_BOXES)
                     if (i % CLUSTER == blockIdx.x % CLUSTER)
-                        load_box<A_K_RUNS, CLUSTER>(a + i * BOX_BYTES, &work.a, item.row + i * BOX, k * BOX, work.a_is_shared ? 0 : item.member, full);
+                        load_box<A_K_RUNS, CLUSTER>(a + i * BOX_BYTES, &work.a, item.row + i * BOX, k * BOX,
+                                                    work.a_is_shared ? 0 : item.member, full);
                 UNROLL (i, B_BOXES)
-                    load_box<B_K_RUNS, 1>(b + i * BOX_BYTES, &work.b, item.col + i * BOX, k * BOX, work.b_is_shared ? 0 : item.member, full);
+                    load_box<B_K_RUNS, 1>(b + i * BOX_BYTES, &work.b, item.col + i * BOX, k * BOX,
+                                          work.b_is_shared ? 0 : item.member, full);
             }
         }
         /* The block stays until its neighbour has made its last arrival here. */
@@ -150,7 +159,8 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
             barrier_wait(ring.full(ring.stage), ring.parity);
             PTX("wgmma.fence.sync.aligned;" ::);
             UNROLL (step, BOX / 16)
-                wgmma<ROWS, B_K_RUNS, A_K_RUNS>(d, matrix_descriptor<B_K_RUNS>(b, step), matrix_descriptor<A_K_RUNS>(a, step), step || k);
+                wgmma<ROWS, B_K_RUNS, A_K_RUNS>(d, matrix_descriptor<B_K_RUNS>(b, step),
+                                                matrix_descriptor<A_K_RUNS>(a, step), step || k);
             PTX("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::);
             if (k)
                 barrier_arrive<CLUSTER>(ring.empty(previous));
@@ -167,7 +177,8 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
         const hgemm_output &out = work.out;
         float d[ROWS / 2] = {};
         await_predecessor();
-        const float alpha = __shfl_sync(ALL_LANES, value_of<__half, float>(out.alpha), 0), beta = value_of<__half, float>(out.beta);
+        const float alpha = __shfl_sync(ALL_LANES, value_of<__half, float>(out.alpha), 0),
+                    beta = value_of<__half, float>(out.beta);
         if (alpha == 0 && beta == 1)
             return;
         for (unsigned index = blockIdx.x / CLUSTER, turn = 0; index < work.items; index += gridDim.x / CLUSTER) {
@@ -184,7 +195,8 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
             }
             UNROLL (i, A_BOXES)
                 if (i * BOX < out.m - item.row)
-                    store_slab(work, alpha, beta, d + 32 * i, slabs + (2 * warp + turn++ % 2) * SLAB_BYTES, item.row + i * BOX, col, item.member);
+                    store_slab(work, alpha, beta, d + 32 * i, slabs + (2 * warp + turn++ % 2) * SLAB_BYTES,
+                               item.row + i * BOX, col, item.member);
         }
         if (lane_index() == 0)
             PTX("cp.async.bulk.wait_group.read 0;" ::);

@@ -33,8 +33,8 @@ struct hgemm_work {
     CUtensorMap a, b, c;
     struct hgemm_output out;
     unsigned items;
-    int down, across, k_boxes; /* a cluster's tiles count as one */
-    int stages, stage_bytes;   /* stage_bytes is what arrives in a stage, which a thin operand does not fill */
+    int down, across, k_boxes;     /* a cluster's tiles count as one */
+    int stages, stage_bytes;       /* stage_bytes is what arrives in a stage, which a thin operand does not fill */
     bool a_is_shared, b_is_shared; /* by the whole batch */
     bool staggered;                /* each tile starts at its own k */
     bool c_by_tma;

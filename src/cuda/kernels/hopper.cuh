@@ -19,9 +19,9 @@ DEVICE void barrier_expect(unsigned barrier, int bytes)
 DEVICE void barrier_wait(unsigned barrier, int parity)
 {
     for (unsigned open = 0; !open;)
-        PTX("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-            : "=r"(open)
-            : "r"(barrier), "r"(parity));
+        PTX("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }" : "=r"(
+                open) : "r"(barrier),
+            "r"(parity));
 }
 
 /* One arrival for the warp, at the same barrier in every block of the cluster. */
@@ -32,7 +32,8 @@ template <int CLUSTER> DEVICE void barrier_arrive(unsigned barrier)
     if (CLUSTER == 1)
         PTX("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(barrier));
     else
-        PTX("{ .reg .b32 a; mapa.shared::cluster.u32 a, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [a]; }" ::"r"(barrier),
+        PTX("{ .reg .b32 a; mapa.shared::cluster.u32 a, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [a]; }" ::"r"(
+                barrier),
             "r"(lane_index()));
 }
 
@@ -42,7 +43,8 @@ DEVICE void load_box(unsigned to, const CUtensorMap *map, int line, int k, int m
 {
     const int x = K_RUNS ? k : line, y = K_RUNS ? line : k;
     if (COPIES == 1)
-        PTX("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to),
+        PTX("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], "
+            "[%5];" ::"r"(to),
             "l"(map), "r"(x), "r"(y), "r"(member), "r"(barrier));
     else
         PTX("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
@@ -52,8 +54,8 @@ DEVICE void load_box(unsigned to, const CUtensorMap *map, int line, int k, int m
 
 DEVICE void store_box(const CUtensorMap *map, int row, int col, int member, unsigned from)
 {
-    PTX("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(map), "r"(row), "r"(col),
-        "r"(member), "r"(from));
+    PTX("cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(map), "r"(row),
+        "r"(col), "r"(member), "r"(from));
 }
 
 DEVICE void prefetch_box(const CUtensorMap *map, int row, int col, int member)
@@ -64,7 +66,8 @@ DEVICE void prefetch_box(const CUtensorMap *map, int row, int col, int member)
 /* Describes depths 16 step to 16 step + 15 of a run of boxes to wgmma. */
 template <bool K_RUNS> DEVICE uint64_t matrix_descriptor(unsigned boxes, int step)
 {
-    constexpr uint64_t SWIZZLE_128 = 1ULL << 62, NEXT_8_LINES = uint64_t(1024 / 16) << 32, NEXT_BOX = BOX_BYTES / 16 << 16;
+    constexpr uint64_t SWIZZLE_128 = 1ULL << 62, NEXT_8_LINES = uint64_t(1024 / 16) << 32,
+                       NEXT_BOX = BOX_BYTES / 16 << 16;
     return SWIZZLE_128 | NEXT_8_LINES | (NEXT_BOX + (boxes & 0x3ffff) / 16 + step * (K_RUNS ? 32 : 16 * 128) / 16);
 }
 

@@ -18,9 +18,11 @@ template <class T, map_kind KIND> DEVICE void map_elements(const map_work &work,
         unsigned member = min(first + e * MAP_THREADS, work.elements - 1);
         const unsigned i = divide(member, work.m), j = divide(member, work.n);
         to[e] = member_address<T>(map.c, member) + j * map.c.col_stride + i;
-        from_a[e] = member_address<T>(map.a, member) + (KIND == MAP_RANK1 ? i * map.a.row_stride : j * map.a.col_stride + i);
+        from_a[e] =
+            member_address<T>(map.a, member) + (KIND == MAP_RANK1 ? i * map.a.row_stride : j * map.a.col_stride + i);
         if (KIND != MAP_SCALE)
-            from_b[e] = member_address<T>(map.b, member) + (KIND == MAP_SCALE_ROWS ? i * map.b.row_stride : j * map.b.col_stride);
+            from_b[e] = member_address<T>(map.b, member) +
+                        (KIND == MAP_SCALE_ROWS ? i * map.b.row_stride : j * map.b.col_stride);
     }
     UNROLL (e, EACH) {
         if (KIND == MAP_RANK1)

@@ -31,7 +31,8 @@ DEVICE int count_products(const sparse_term &term, unsigned row, bool inside)
     for (unsigned waiting = __ballot_sync(ALL_LANES, is_long); waiting; waiting &= waiting - 1) {
         const int owner = __ffs(waiting) - 1;
         const unsigned from = __shfl_sync(ALL_LANES, own.begin, owner), to = __shfl_sync(ALL_LANES, own.end, owner);
-        const int total = __reduce_add_sync(ALL_LANES, to - from > 4096 ? ENOUGH : sum_from(from + lane_index(), to, 32));
+        const int total =
+            __reduce_add_sync(ALL_LANES, to - from > 4096 ? ENOUGH : sum_from(from + lane_index(), to, 32));
         products = lane_index() == owner ? total : products;
     }
     return products;

@@ -12,15 +12,17 @@
 constexpr int NONE = -1; /* an empty slot, an idle lane's column, an idle team's row */
 
 /* The value type of the kernels that only count. */
-struct Pattern {
-};
+struct Pattern {};
 template <class T> constexpr bool HAS_VALUES = !std::is_same_v<T, Pattern>;
 
 struct Span {
     unsigned begin, end;
 };
 
-DEVICE Span span_of(const csr &x, int row) { return {unsigned(x.row_ptr[row] - x.base), unsigned(x.row_ptr[row + 1] - x.base)}; }
+DEVICE Span span_of(const csr &x, int row)
+{
+    return {unsigned(x.row_ptr[row] - x.base), unsigned(x.row_ptr[row + 1] - x.base)};
+}
 
 DEVICE Span entries_of(const sparse_term &term, int row)
 {
@@ -53,7 +55,8 @@ template <class T> DEVICE T block_scan(T x, T &total)
     if (lane_index() == 0)
         warp_totals[threadIdx.x / 32] = warp_total;
     __syncthreads();
-    cub::WarpScan<T>(unused).ExclusiveSum(lane_index() < blockDim.x / 32 ? warp_totals[lane_index()] : 0, across, total);
+    cub::WarpScan<T>(unused).ExclusiveSum(lane_index() < blockDim.x / 32 ? warp_totals[lane_index()] : 0, across,
+                                          total);
     return __shfl_sync(ALL_LANES, across, threadIdx.x / 32) + within;
 }
 

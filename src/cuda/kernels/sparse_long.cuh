@@ -61,8 +61,8 @@ template <class T> struct LongRow {
     int row;
     T *sums, *factors;
     Segment *segments;
-    Word *coarse, *fine; /* with a coarse level, `fine` has only the words whose coarse bits are set */
-    unsigned *turns;     /* per sum, the claim of the product that may add to it next */
+    Word *coarse, *fine;               /* with a coarse level, `fine` has only the words whose coarse bits are set */
+    unsigned *turns;                   /* per sum, the claim of the product that may add to it next */
     unsigned lo = 0, hi = 0, used = 0; /* the window of columns in the bitmap, and its fine words */
 
     DEVICE LongRow(const sparse_work &work, int row) : work(work), row(row)
@@ -121,7 +121,8 @@ template <class T> struct LongRow {
     }
 
     template <bool VALUES, class Visit>
-    DEVICE void deal(const csr &x, int entries, unsigned first, unsigned products, unsigned from, unsigned to, Visit visit) const
+    DEVICE void deal(const csr &x, int entries, unsigned first, unsigned products, unsigned from, unsigned to,
+                     Visit visit) const
     {
         unsigned q[LONG_AHEAD];
         int entry[LONG_AHEAD] = {}, cols[LONG_AHEAD];
@@ -162,7 +163,10 @@ template <class T> struct LongRow {
     }
 
     /* The place in `fine` of a column, counted from `lo`. */
-    DEVICE unsigned fine_bit(unsigned col) const { return work.coarse_words ? rank_in(coarse, col / 32) * 32 + col % 32 : col; }
+    DEVICE unsigned fine_bit(unsigned col) const
+    {
+        return work.coarse_words ? rank_in(coarse, col / 32) * 32 + col % 32 : col;
+    }
 
     /* The column of a fine word's first bit. */
     DEVICE unsigned first_column(unsigned w) const
@@ -229,7 +233,8 @@ template <class T> struct LongRow {
     DEVICE void fill_tile(int w0, int w1, unsigned out) const
     {
         const unsigned done = fine[w0].before, size = fine[w1].before - done;
-        for (int w = w0 + threadIdx.x; w < w1; w += blockDim.x) { /* the columns pass through `turns`, to be stored in order */
+        for (int w = w0 + threadIdx.x; w < w1;
+             w += blockDim.x) { /* the columns pass through `turns`, to be stored in order */
             unsigned bits = fine[w].bits, i = fine[w].before - done;
             for (const unsigned first = bits ? first_column(w) : 0; bits; bits &= bits - 1)
                 turns[i++] = first + __ffs(bits) - 1;
@@ -240,7 +245,8 @@ template <class T> struct LongRow {
             turns[i] = UINT_MAX;
             sums[i] = {};
         }
-        walk<true>(w0 ? first_column(w0) : lo, first_column(w1), [&](const int *cols, const T *products) { add_round(cols, products, done); });
+        walk<true>(w0 ? first_column(w0) : lo, first_column(w1),
+                   [&](const int *cols, const T *products) { add_round(cols, products, done); });
         for (int i = threadIdx.x; i < size; i += blockDim.x)
             store_if(true, (T *)work.c.values + out + i, sums[i]);
     }
@@ -273,7 +279,9 @@ template <class T> DEVICE void fill_long_row(const sparse_work &work)
         const unsigned total = row.next_window();
         for (int w0 = 0, w1; total && row.fine[w0].before < total; w0 = w1) {
             const unsigned done = row.fine[w0].before;
-            w1 = total - done <= share ? row.used : w0 + last_where(row.used - w0, [&](int i) { return row.fine[w0 + i].before - done <= share; });
+            w1 = total - done <= share
+                     ? row.used
+                     : w0 + last_where(row.used - w0, [&](int i) { return row.fine[w0 + i].before - done <= share; });
             if (tile++ % work.parts == blockIdx.x % work.parts)
                 row.fill_tile(w0, w1, out + done);
         }

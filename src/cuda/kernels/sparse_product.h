@@ -5,9 +5,9 @@
 #include "cuda/kernels/work.h"
 
 enum {
-    BINS = 32,        /* bin b holds the rows with sizes in (2^(b-1), 2^b] */
+    BINS = 32,         /* bin b holds the rows with sizes in (2^(b-1), 2^b] */
     BIN_THREADS = 256, /* of the kernels that bin rows and sum their sizes */
-    MOST_PARTS = 256, /* the blocks that sum the sizes */
+    MOST_PARTS = 256,  /* the blocks that sum the sizes */
     LONG_AHEAD = 4,    /* products that a thread of a long row loads at once */
 };
 

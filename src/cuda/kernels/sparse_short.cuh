@@ -6,7 +6,10 @@
 
 /* Double hashing. */
 DEVICE int home_slot(int col, int bits) { return col * 0x9e3779b1U >> (32 - bits); }
-DEVICE int next_slot(int col, int slot, int bits) { return (slot + (col * 0x85ebca6bU >> (32 - bits) | 1)) & bits_below(bits); }
+DEVICE int next_slot(int col, int slot, int bits)
+{
+    return (slot + (col * 0x85ebca6bU >> (32 - bits) | 1)) & bits_below(bits);
+}
 
 template <int LANES> DEVICE int team_row(const sparse_work &work)
 {
@@ -27,7 +30,8 @@ DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Vis
     if constexpr (HAS_VALUES<T>)
         scalar = value_of<T>(term.scalar);
 
-    for (Span left = row == NONE ? Span{} : entries_of(term, row); __any_sync(ALL_LANES, left.begin < left.end); left.begin += LANES) {
+    for (Span left = row == NONE ? Span{} : entries_of(term, row); __any_sync(ALL_LANES, left.begin < left.end);
+         left.begin += LANES) {
         const int entries = left.begin < left.end ? min(LANES, left.end - left.begin) : 0;
         const Span own = right_row(term, lane < entries ? left.begin + lane : 0);
         unsigned at = __shfl_sync(ALL_LANES, own.begin, 0, LANES), end = __shfl_sync(ALL_LANES, own.end, 0, LANES);
@@ -96,10 +100,12 @@ template <int BITS, int EACH> DEVICE void sort_keys(unsigned (&key)[EACH], int l
 {
     UNROLL (level, BITS) {
         UNROLL (round, level + 1) {
-            const int half = 1 << (level - round), flip = round == 0 ? 2 * half - 1 : half; /* key i meets key i ^ flip */
+            const int half = 1 << (level - round),
+                      flip = round == 0 ? 2 * half - 1 : half; /* key i meets key i ^ flip */
             unsigned other[EACH];
             UNROLL (e, EACH)
-                other[e] = flip < EACH ? key[(e ^ flip) % EACH] : __shfl_xor_sync(ALL_LANES, key[(e ^ flip) % EACH], flip / EACH);
+                other[e] = flip < EACH ? key[(e ^ flip) % EACH]
+                                       : __shfl_xor_sync(ALL_LANES, key[(e ^ flip) % EACH], flip / EACH);
             UNROLL (e, EACH)
                 key[e] = (half < EACH ? e & half : lane & half / EACH) ? max(key[e], other[e]) : min(key[e], other[e]);
         }
@@ -136,17 +142,20 @@ template <class T, int LANES, int BITS> DEVICE void fill_short_rows(const sparse
     const unsigned out = row == NONE ? 0 : work.c.row_ptr[row] - work.c.base;
     const unsigned team = ALL_LANES >> (32 - LANES) << (lane_index() - lane), earlier = team & bits_below(lane_index());
     int found = 0;
-    walk_short_row<T, LANES, BITS < 8 ? 2 : 4>(work, row, table.keys, BITS + 1, [&](bool live, int slot, bool fresh, T product) {
-        const unsigned news = __ballot_sync(ALL_LANES, fresh);
-        if (fresh)
-            table.found[found + __popc(news & earlier)] = slot;
-        found += __popc(news & team);
-        if (!work.sorted)
-            add_in_order(table.sums + slot, live, fresh, product);
-        else if (live)
-            table.sums[slot] = fresh ? product : table.sums[slot] + product;
-        __syncwarp();
-    });
+    walk_short_row < T, LANES,
+        BITS<8 ? 2 : 4>(
+            work, row, table.keys, BITS + 1,
+            [&](bool live, int slot, bool fresh, T product) {
+                const unsigned news = __ballot_sync(ALL_LANES, fresh);
+                if (fresh)
+                    table.found[found + __popc(news & earlier)] = slot;
+                found += __popc(news & team);
+                if (!work.sorted)
+                    add_in_order(table.sums + slot, live, fresh, product);
+                else if (live)
+                    table.sums[slot] = fresh ? product : table.sums[slot] + product;
+                __syncwarp();
+            });
 
     /* If there is room, a key carries its slot along. */
     const int spare = work.n < 1 << (31 - BITS) ? BITS + 1 : 0;
