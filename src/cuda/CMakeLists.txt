@@ -34,7 +34,8 @@ function(cuda_module name)
 endfunction()
 
 add_library(cuda_backend OBJECT
-    driver.c gemm.c hgemm.c hgemm_plan.c launch.c matrix_map.c memory.c properties.c sparse_product.c stream.c submit.c)
+    driver.c gemm.c gemm_groups.c hgemm.c hgemm_plan.c launch.c matrix_map.c memory.c properties.c sparse_product.c
+    staging.c stream.c submit.c)
 target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(cuda_backend PRIVATE internal)
 target_link_libraries(outcrop PRIVATE cuda_backend)

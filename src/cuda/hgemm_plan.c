@@ -2,8 +2,8 @@
 #include "cuda/kernels/hgemm.h"
 
 // clang-format off
-#define NAME(rows, cols, order) KERNEL(hgemm, "hgemm_" #rows "x" #cols "_" order)
-#define TILE(r, c, cluster) {r, c, cluster, {{NAME(r, c, "00"), NAME(r, c, "01")}, {NAME(r, c, "10"), NAME(r, c, "11")}}},
+#define NAME(rows, cols, cluster, order) KERNEL(hgemm, "hgemm_" #rows "x" #cols "x" #cluster "_" order)
+#define TILE(...) {__VA_ARGS__, {{NAME(__VA_ARGS__, "00"), NAME(__VA_ARGS__, "01")}, {NAME(__VA_ARGS__, "10"), NAME(__VA_ARGS__, "11")}}},
 static struct hgemm_tile tiles[] = {EACH_HGEMM_TILE(TILE)};
 // clang-format on
 

@@ -34,12 +34,12 @@ static hipError_t bin_rows(struct lane lane, const struct sparse_product *p, str
 {
     static struct kernel take = KERNEL(sparse_product, "sparse_take_census"),
                          list = KERNEL(sparse_product, "sparse_list_rows");
-    const int64_t for_disorder = work->filling ? min64(max64(p->b.nnz, p->d.nnz) / (8 * BIN_THREADS), 1024) : 0;
+    const int64_t for_disorder = min64(max64(p->b.nnz, p->d.nnz) / (8 * BIN_THREADS), 1024);
     TRY(CU(cuMemsetD8Async((CUdeviceptr)work->buffer.census, 0, sizeof *census, lane.stream)));
     TRY(launch(lane, &take, (struct grid){max64(ceil_div(p->m, BIN_THREADS), for_disorder), BIN_THREADS, 0, 1}, work));
     TRY(launch(lane, &list, (struct grid){ceil_div(p->m, 1024), 1024, 0, 1}, work));
     TRY(read_census(lane, work, census));
-    work->sorted = work->filling && !census->disorder;
+    work->sorted = !census->disorder;
     return hipSuccess;
 }
 
@@ -59,8 +59,17 @@ static void size_bitmap(struct sparse_work *work, int64_t columns, int most_word
 {
     const int64_t words = ceil_div(work->n, 32);
     const bool flat = words <= min64(most_words, 4 * columns);
-    work->coarse_words = flat ? 0 : (int)min64(ceil_div(words, 32), most_words / 2);
+    work->coarse_words = flat ? 0 : (int)even_piece(ceil_div(words, 32), most_words - min64(columns, most_words / 2));
     work->words = (int)(flat ? words : min64(columns, most_words - work->coarse_words));
+}
+
+/* More than usual if there are few rows, or if a large bitmap leaves room for few blocks. */
+static int threads_for(struct lane lane, const struct sparse_work *work, int usual)
+{
+    int threads = work->row_count < lane.gpu->multiprocessors ? 1024 : usual;
+    while (threads < 1024 && 8 * (work->coarse_words + work->words) > threads * (lane.gpu->shared_bytes / 1024))
+        threads *= 2;
+    return threads;
 }
 
 static hipError_t count_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int bin)
@@ -77,10 +86,9 @@ static hipError_t count_bin(struct lane lane, const struct sparse_product *p, st
     if (bin <= (p->n > 1 << 17 ? 11 : 10))
         return launch_teams(lane, &by_32, work, 32, 8 << bin);
 
-    const bool few = work->row_count < lane.gpu->multiprocessors;
-    const int threads = few ? 1024 : bin >= 16 ? 512 : bin >= 14 ? 256 : 128;
-    size_bitmap(work, INT64_C(1) << bin,
-                (lane.gpu->shared_bytes - STATIC_SHARED_BYTES - long_row_bytes(threads, 0, 0, 0)) / 8);
+    const int room = lane.gpu->shared_bytes - STATIC_SHARED_BYTES - long_row_bytes(1024, 0, 0, 0);
+    size_bitmap(work, INT64_C(1) << bin, room / 8);
+    const int threads = threads_for(lane, work, bin >= 16 ? 512 : bin >= 14 ? 256 : 128);
     const int bytes = long_row_bytes(threads, work->coarse_words + work->words, 0, 0);
     return launch(lane, &by_block, (struct grid){work->row_count, threads, bytes, 1}, work);
 }
@@ -89,9 +97,8 @@ static hipError_t fill_long_bin(struct lane lane, enum element type, struct spar
 {
     static struct kernel kernels[] = KERNELS(sparse_product, "sparse_fill_long");
     const int size = element_size(type), room = lane.gpu->shared_bytes - STATIC_SHARED_BYTES;
-    const bool few = work->row_count < lane.gpu->multiprocessors;
-    const int threads = few || bin >= 13 ? 1024 : 1 << (bin - 3);
-    size_bitmap(work, INT64_C(1) << (bin >= 13 ? 16 : bin), (room - long_row_bytes(threads, 0, 0, size)) / 8 * 2 / 3);
+    size_bitmap(work, INT64_C(1) << (bin >= 13 ? 16 : bin), (room - long_row_bytes(1024, 0, 0, size)) / 8 * 3 / 4);
+    const int threads = threads_for(lane, work, bin >= 13 ? 1024 : 1 << (bin - 3));
     const int words = work->coarse_words + work->words;
     work->capacity = (int)min64((room - long_row_bytes(threads, words, 0, size)) / (size + 4) / 2 * 2,
                                 bin >= 13 ? INT32_MAX : 1 << bin);
@@ -116,18 +123,30 @@ static hipError_t fill_bin(struct lane lane, const struct sparse_product *p, str
     return fill_long_bin(lane, p->type, work, bin);
 }
 
-/* The bins up to `lowest` make one launch, and so do those from `highest` up. */
-static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest,
-                           int highest)
+static hipError_t merge_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work)
+{
+    static struct kernel count = KERNEL(sparse_product, "sparse_count_merge"), fill[] = KERNELS(sparse_product, "sparse_fill_merge");
+    if (!work->sorted)
+        return work->filling ? fill_bin(lane, p, work, MERGE_FILL_BITS) : count_bin(lane, p, work, MERGE_COUNT_BITS);
+    if (!work->filling)
+        return launch_teams(lane, &count, work, 1, 0);
+    return launch_teams(lane, &fill[p->type], work, 1, (MERGE_RUN + 1) * (element_size(p->type) + 4));
+}
+
+/* The ordinary bins up to `lowest` make one launch, and so do those from `highest` up. */
+static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest, int highest)
 {
     struct census census;
     TRY(bin_rows(lane, p, work, &census));
     work->rows = work->buffer.order;
     for (int bin = BINS - 1; bin >= 0; bin--) {
         work->row_count += census.rows[bin];
-        if (work->row_count == 0 || bin > highest || (bin > 0 && bin <= lowest))
+        if (work->row_count == 0 || bin > highest || (bin > MERGE_BIN + 1 && bin <= lowest))
             continue;
-        TRY((work->filling ? fill_bin : count_bin)(lane, p, work, bin ? bin : lowest));
+        if (bin == MERGE_BIN)
+            TRY(merge_bin(lane, p, work));
+        else
+            TRY((work->filling ? fill_bin : count_bin)(lane, p, work, (int)max64(bin, lowest)));
         work->rows += work->row_count;
         work->row_count = 0;
         work->follows_sibling = true;

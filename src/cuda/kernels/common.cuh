@@ -101,6 +101,14 @@ template <class To, class From> DEVICE To convert(From x)
         return To(x);
 }
 
+template <class T> DEVICE T from_lane(T x, int lane)
+{
+    if constexpr (Parts<T>::COUNT == 2)
+        return {from_lane(x.re, lane), from_lane(x.im, lane)};
+    else
+        return __shfl_sync(ALL_LANES, x, lane);
+}
+
 /* ---- Guarded accesses. They are predicated, since a branch would make each load wait for the one before.
  * A complex number is moved whole if it is aligned to its size, which C does not promise. ---- */
 

@@ -49,15 +49,19 @@ struct group_record {
     unsigned m : 15, trans_a : 1, n : 15, trans_b : 1;
 };
 
-/* Groups travel as kernel parameters, as many as those hold. So no copy precedes the kernel, a graph keeps the
- * records by itself, and the device starts on one launch while the host prepares the next. */
-enum { MOST_RECORDS = 680, FEW_RECORDS = 128 };
+enum { CARRIED_RECORDS = 128 }; /* a launch costs by the size of its parameters */
 enum item_owner { BY_BLOCK, BY_WARP };
 
-struct group_lists {
+struct group_list {
+    unsigned first, records, items;
+};
+
+struct groups_work {
     const void *const *a, *const *b, *const *c;
-    unsigned first[2], records[2], items[2]; /* by item_owner */
+    const struct group_record *staged; /* in device memory; NULL if the records are carried here */
+    struct group_list lists[2];        /* by item_owner; that of the warps runs backwards */
     bool device_scalars, follows_sibling;
+    struct group_record carried[CARRIED_RECORDS];
 };
 
 #endif

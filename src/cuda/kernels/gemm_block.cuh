@@ -86,14 +86,111 @@ template <class T, int ROWS> struct Panel {
     }
 };
 
-/* The warps form a 2 by 2 grid and take alternate pieces of 16 by 8, so that they share a partial tile evenly.
- * With TRIM, pieces outside the matrix are skipped, at the price of a loop body for each count. */
+/* The warps form a 2 by 2 grid and take alternate pieces of 16 by 8, so that they share a partial tile evenly. */
+DEVICE constexpr int fragment_row(int i) { return i / 2 * 32 + i % 2 * 8; }
+
+template <class T, int ROWS, int STAGES> struct Pipeline {
+    using M = Math<T>;
+    static constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = Panel<T, ROWS>::DEPTH, STEPS = DEPTH / M::STEP;
+    static constexpr int B_AT = ROWS * stage_pitch(sizeof(T)), STAGE = stage_bytes(sizeof(T), ROWS);
+    using Sums = typename M::Sum[NT][MT][2];
+
+    struct Fragments {
+        typename M::Fragment a[MT], b[NT];
+    };
+
+    Panel<T, ROWS> a;
+    Panel<T, BLOCK_COLS> b;
+    int wi, wj;       /* the warp's first row and column */
+    int64_t unasked;  /* the depth that has yet to be fetched */
+    int stage = 0;
+
+    static DEVICE char *stages()
+    {
+        extern __shared__ __align__(128) char shared[];
+        return shared;
+    }
+
+    DEVICE void fetch(int to_stage)
+    {
+        const unsigned to = __cvta_generic_to_shared(stages()) + to_stage * STAGE;
+        if (unasked > 0) {
+            a.fetch(to, min(unasked, int64_t(DEPTH)));
+            b.fetch(to + B_AT, min(unasked, int64_t(DEPTH)));
+        }
+        unasked -= DEPTH;
+        PTX("cp.async.commit_group;" ::);
+    }
+
+    DEVICE void refill_previous() { fetch(stage ? stage - 1 : STAGES - 1); }
+
+    DEVICE void start()
+    {
+        ROLLED (int s = 0; s < STAGES - 1; s++)
+            fetch(s);
+        stage = STAGES - 1;
+    }
+
+    DEVICE void enter_next_stage()
+    {
+        PTX("cp.async.wait_group %0;" ::"n"(STAGES - 2));
+        __syncthreads();
+        stage = stage == STAGES - 1 ? 0 : stage + 1;
+    }
+
+    template <int ROW_FRAGMENTS = MT, int COL_FRAGMENTS = NT> DEVICE Fragments load(int depth) const
+    {
+        const char *from_a = stages() + stage * STAGE + wi * a.row_bytes() + a.lane_offset() + depth * a.depth_bytes();
+        const char *from_b = stages() + stage * STAGE + B_AT + wj * b.row_bytes() + b.lane_offset() + depth * b.depth_bytes();
+        Fragments f;
+        UNROLL (i, ROW_FRAGMENTS)
+            f.a[i] = a.fragment(from_a + fragment_row(i) * a.row_bytes());
+        UNROLL (j, COL_FRAGMENTS)
+            f.b[j] = b.fragment(from_b + 16 * j * b.row_bytes());
+        return f;
+    }
+
+    /* Skips the pieces outside the matrix, at the price of a loop body for each count. */
+    DEVICE void sum_trimmed(Sums &sum, const gemm &g)
+    {
+        int64_t left = unasked;
+        ROLLED (start(); left > 0; left -= DEPTH) {
+            enter_next_stage();
+            refill_previous();
+            as_constant<MT / 2>((a.rows - wi + 31) / 32, [&](auto mt) {
+                as_constant<NT>((b.rows - wj + 15) / 16, [&](auto nt) {
+                    ROLLED (int depth = 0; depth < int(min(left, int64_t(DEPTH))); depth += M::STEP) {
+                        const Fragments f = load<2 * mt.value, nt.value>(depth);
+                        multiply_fragments<2 * mt.value, nt.value, T>(sum, f.a, f.b, g);
+                    }
+                });
+            });
+        }
+    }
+
+    /* Fragments are loaded a step ahead, across the barrier too, so the matrix units always have work queued. */
+    DEVICE void sum_whole(Sums &sum, const gemm &g)
+    {
+        int64_t left = unasked;
+        start();
+        enter_next_stage();
+        ROLLED (Fragments f = load(0); left > 0; left -= DEPTH) {
+            UNROLL (step, STEPS) {
+                if (step == STEPS - 1)
+                    enter_next_stage();
+                const Fragments next = load((step + 1) % STEPS * M::STEP);
+                multiply_fragments<MT, NT, T>(sum, f.a, f.b, g);
+                if (step == 0)
+                    refill_previous();
+                f = next;
+            }
+        }
+    }
+};
+
 template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const gemm &g, unsigned item)
 {
-    using M = Math<T>;
-    constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = Panel<T, ROWS>::DEPTH, BAND = 16;
-    constexpr int B_AT = ROWS * stage_pitch(sizeof(T)), STAGE = stage_bytes(sizeof(T), ROWS);
-    extern __shared__ __align__(128) char stages[];
+    constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, BAND = 16;
     const Scalars<T> s(g);
     if (s.idle())
         return;
@@ -105,60 +202,17 @@ template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const
     const int i0 = (top + (tile - top * across) % height) * ROWS, j0 = (tile - top * across) / height * BLOCK_COLS;
     const int m = min(ROWS, int(g.m) - i0), n = min(BLOCK_COLS, int(g.n) - j0);
     const int warp = warp_index(), wi = warp % 2 * 16, wj = warp / 2 * 8;
-    auto row_of = [](int i) { return i / 2 * 32 + i % 2 * 8; };
-
-    typename M::Sum sum[NT][MT][2] = {};
+    
+    typename Math<T>::Sum sum[NT][MT][2] = {};
     if (s.k) {
-        Panel<T, ROWS> a(member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m);
-        Panel<T, BLOCK_COLS> b(member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n);
-        const unsigned base = __cvta_generic_to_shared(stages);
-        const char *first_a = stages + wi * a.row_bytes() + a.lane_offset();
-        const char *first_b = stages + B_AT + wj * b.row_bytes() + b.lane_offset();
-        auto depth_of = [](int64_t left) { return int(min(left, int64_t(DEPTH))); };
-
-        ROLLED (int stage = 0; stage < STAGES - 1; stage++) {
-            if (s.k > stage * DEPTH) {
-                a.fetch(base + stage * STAGE, depth_of(s.k - stage * DEPTH));
-                b.fetch(base + stage * STAGE + B_AT, depth_of(s.k - stage * DEPTH));
-            }
-            PTX("cp.async.commit_group;" ::);
-        }
-        int stage = 0;
-        ROLLED (int64_t left = s.k; left > 0; left -= DEPTH, stage = stage == STAGES - 1 ? 0 : stage + 1) {
-            PTX("cp.async.wait_group %0;" ::"n"(STAGES - 2));
-            __syncthreads();
-            auto multiply = [&](auto mt, auto nt, int depth) {
-                typename M::Fragment fa[MT], fb[NT];
-                UNROLL (i, 2 * mt.value)
-                    fa[i] = a.fragment(first_a + stage * STAGE + row_of(i) * a.row_bytes() + depth * a.depth_bytes());
-                UNROLL (j, nt.value)
-                    fb[j] = b.fragment(first_b + stage * STAGE + 16 * j * b.row_bytes() + depth * b.depth_bytes());
-                multiply_fragments<2 * mt.value, nt.value, T>(sum, fa, fb, g);
-            };
-            const unsigned spare = base + (stage ? stage - 1 : STAGES - 1) * STAGE;
-            const int ahead = depth_of(left - (STAGES - 1) * DEPTH);
-            if constexpr (TRIM) {
-                if (ahead > 0) {
-                    a.fetch(spare, ahead);
-                    b.fetch(spare + B_AT, ahead);
-                }
-                as_constant<MT / 2>((m - wi + 31) / 32, [&](auto mt) {
-                    as_constant<NT>((n - wj + 15) / 16, [&](auto nt) {
-                        ROLLED (int depth = 0; depth < depth_of(left); depth += M::STEP)
-                            multiply(mt, nt, depth);
-                    });
-                });
-            } else {
-                UNROLL (step, DEPTH / M::STEP) { /* the copies go out in the shadow of the products */
-                    multiply(Constant<MT / 2>(), Constant<NT>(), step * M::STEP);
-                    if (step == 0 && ahead > 0)
-                        a.fetch(spare, ahead);
-                    if (step == 1 && ahead > 0)
-                        b.fetch(spare + B_AT, ahead);
-                }
-            }
-            PTX("cp.async.commit_group;" ::);
-        }
+        Pipeline<T, ROWS, STAGES> pipeline = {
+            {member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m},
+            {member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n},
+            wi, wj, s.k};
+        if constexpr (TRIM)
+            pipeline.sum_trimmed(sum, g);
+        else
+            pipeline.sum_whole(sum, g);
     }
 
     const int r = wi + lane_index() / 4, col = wj + lane_index() % 4 * 2;
@@ -168,8 +222,8 @@ template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const
         auto each = [&](auto visit) {
             UNROLL (e, 2)
                 UNROLL (i, MT)
-                    visit(e, i, r + row_of(i) < m && col + 16 * j + e < n,
-                          c + (16 * j + e) * g.c.col_stride + row_of(i));
+                    visit(e, i, r + fragment_row(i) < m && col + 16 * j + e < n,
+                          c + (16 * j + e) * g.c.col_stride + fragment_row(i));
         };
         if (s.beta != 0)
             each([&](int e, int i, bool inside, T *p) { old[e][i] = load_or_zero(inside, p); });

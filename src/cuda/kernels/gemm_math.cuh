@@ -63,14 +63,6 @@ template <int M, int N, class Sum, class A, class B> DEVICE void multiply_by_mma
         mma(sum(j, M - 1, 0), sum(j, M - 1, 1), a(M - 1), b(j));
 }
 
-template <class T> DEVICE T from_lane(T x, int lane)
-{
-    if constexpr (Parts<T>::COUNT == 2)
-        return {from_lane(x.re, lane), from_lane(x.im, lane)};
-    else
-        return __shfl_sync(ALL_LANES, x, lane);
-}
-
 DEVICE void add_product(float &sum, float a, float b) { sum = fma(a, b, sum); }
 
 DEVICE void add_product(Complex<float> &sum, Complex<float> a, Complex<float> b)

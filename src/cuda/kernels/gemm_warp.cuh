@@ -61,20 +61,24 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
     int64_t a_at = (i0 + r) * g.a.row_stride + t * M::PER_LANE * g.a.col_stride;
     int64_t b_at = (j0 + r) * g.b.col_stride + t * M::PER_LANE * g.b.row_stride;
     ROLLED (int64_t to_go = s.k; to_go > 0; to_go -= STEPS * M::STEP) {
-        const int left = min(to_go, int64_t(STEPS * M::STEP));
+        const int left = min(to_go, int64_t{STEPS} * M::STEP);
         typename M::Fragment a[SETS][STEPS][MT], b[SETS][STEPS][NT];
+        const T *pa[SETS], *pb[SETS];
         UNROLL (set, SETS) {
-            const T *pa = of_set(own_a, set) + a_at, *pb = of_set(own_b, set) + b_at;
-            UNROLL (step, STEPS) {
+            pa[set] = of_set(own_a, set) + a_at;
+            pb[set] = of_set(own_b, set) + b_at;
+        }
+        UNROLL (step, STEPS) {
+            if (step > 0 && step * M::STEP >= left)
+                break;
+            UNROLL (set, SETS) {
                 const int depth = live(set) ? left - step * M::STEP - t * M::PER_LANE : 0;
                 UNROLL (i, MT)
-                    a[set][step][i] =
-                        load_fragment(pa + 8 * i * g.a.row_stride, g.a.col_stride, 8 * i < rows ? depth : 0);
+                    a[set][step][i] = load_fragment(pa[set] + 8 * i * g.a.row_stride, g.a.col_stride, 8 * i < rows ? depth : 0);
                 UNROLL (j, NT)
-                    b[set][step][j] =
-                        load_fragment(pb + 8 * j * g.b.col_stride, g.b.row_stride, 8 * j < b_cols ? depth : 0);
-                pa += M::STEP * g.a.col_stride;
-                pb += M::STEP * g.b.row_stride;
+                    b[set][step][j] = load_fragment(pb[set] + 8 * j * g.b.col_stride, g.b.row_stride, 8 * j < b_cols ? depth : 0);
+                pa[set] += M::STEP * g.a.col_stride;
+                pb[set] += M::STEP * g.b.row_stride;
             }
         }
         UNROLL (step, STEPS)

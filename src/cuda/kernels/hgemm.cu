@@ -86,8 +86,7 @@ DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const fl
                 *(float *)&old[pair] = load_or_zero(inside(pair, 0), (const float *)(mine + offset(pair)));
         } else {
             UNROLL (pair, 16)
-                old[pair] = {load_or_zero(inside(pair, 0), mine + offset(pair)),
-                             load_or_zero(inside(pair, 1), mine + offset(pair) + 1)};
+                old[pair] = __halves2half2(load_or_zero(inside(pair, 0), mine + offset(pair)), load_or_zero(inside(pair, 1), mine + offset(pair) + 1));
         }
         UNROLL (i, 32)
             v[i] += beta * (i % 2 ? __high2float(old[i / 2]) : __low2float(old[i / 2]));
@@ -241,7 +240,7 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
 
 // clang-format off
 #define DEFINE_ONE(rows, cols, cluster, a, b) \
-    KERNEL __launch_bounds__(128 + 2 * cols, 1) hgemm_##rows##x##cols##_##a##b(const __grid_constant__ hgemm_work work) \
+    KERNEL __launch_bounds__(128 + 2 * cols, 1) hgemm_##rows##x##cols##x##cluster##_##a##b(const __grid_constant__ hgemm_work work) \
     { Product<rows, cols, cluster, a, b>::run(work); }
 #define DEFINE(...) DEFINE_ONE(__VA_ARGS__, 0, 0) DEFINE_ONE(__VA_ARGS__, 0, 1) DEFINE_ONE(__VA_ARGS__, 1, 0) DEFINE_ONE(__VA_ARGS__, 1, 1)
 EACH_HGEMM_TILE(DEFINE)
@@ -285,13 +284,13 @@ KERNEL __launch_bounds__(HELPER_THREADS) hgemm_repack(const __grid_constant__ re
     const repacking &x = work.operands[second];
     const int64_t at = 8 * ((blockIdx.x - (second ? work.operands[0].blocks : 0)) * HELPER_THREADS + threadIdx.x);
     const int64_t col = at / x.to_ld, row = at % x.to_ld;
-    const __half *from = (const __half *)x.from + col * x.from_ld + row;
+    const __half *from = (const __half *)x.from + col * x.from_ld + row * x.from_step;
     await_predecessor();
     if (col >= x.cols || row >= x.rows || value_of<__half, float>(work.alpha) == 0)
         return;
 
     alignas(16) unsigned words[8] = {};
-    if (row >= 8 && row + 16 <= x.rows) {
+    if (x.from_step == 1 && row >= 8 && row + 16 <= x.rows) {
         const int skew = uintptr_t(from) % 16;
         UNROLL (i, 2)
             ((uint4 *)words)[i] = __ldcs((const uint4 *)((const char *)from - skew) + i);
@@ -303,7 +302,7 @@ KERNEL __launch_bounds__(HELPER_THREADS) hgemm_repack(const __grid_constant__ re
             words[i] = __funnelshift_r(words[i], words[i + 1], skew % 4 * 8);
     } else { /* at the ends of a column, read nothing beyond it */
         UNROLL (i, 8)
-            words[i / 2] |= unsigned(__half_as_ushort(load_or_zero(row + i < x.rows, from + i))) << i % 2 * 16;
+            words[i / 2] |= unsigned(__half_as_ushort(load_or_zero(row + i < x.rows, from + i * x.from_step))) << i % 2 * 16;
     }
     *(uint4 *)((__half *)x.to + at) = *(const uint4 *)words;
 }

@@ -16,7 +16,7 @@ enum {
 };
 
 /* F(rows, columns, blocks in a cluster) for each tile. */
-#define EACH_HGEMM_TILE(F) F(256, 128, 2) F(192, 128, 2) F(128, 128, 1) F(128, 64, 1) F(64, 128, 1) F(64, 64, 1)
+#define EACH_HGEMM_TILE(F) F(256, 128, 2) F(192, 128, 2) F(128, 128, 2) F(128, 128, 1) F(256, 64, 1) F(192, 64, 1) F(128, 64, 1) F(64, 128, 1) F(64, 64, 1)
 
 struct hgemm_output {
     void *c;
@@ -40,11 +40,11 @@ struct hgemm_work {
     bool c_by_tma;
 };
 
-/* A matrix as stored, and its copy with aligned columns. */
+/* A matrix whose rows are from_step apart, and its copy with aligned columns. */
 struct repacking {
     const void *from;
     void *to;
-    int64_t from_ld, to_ld, blocks;
+    int64_t from_step, from_ld, to_ld, blocks;
     int rows, cols;
 };
 

@@ -44,6 +44,12 @@ template <class T> DEVICE T factor_of(const sparse_term &term, unsigned entry, b
     }
 }
 
+template <int LANES> DEVICE int team_row(const sparse_work &work)
+{
+    const unsigned team = blockIdx.x * (blockDim.x / LANES) + threadIdx.x / LANES;
+    return team < work.row_count ? work.rows[team] : NONE;
+}
+
 /* The sum of x over the block's earlier threads; `total` gets the sum over all. Also serves as a barrier. */
 template <class T> DEVICE T block_scan(T x, T &total)
 {

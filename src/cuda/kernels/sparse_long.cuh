@@ -17,8 +17,7 @@ DEVICE unsigned rank_in(const Word *words, unsigned bit)
 
 DEVICE void set_bit(Word *words, unsigned bit)
 {
-    if (!(words[bit / 32].bits >> bit % 32 & 1))
-        atomicOr(&words[bit / 32].bits, 1U << bit % 32);
+    atomicOr(&words[bit / 32].bits, 1U << bit % 32);
 }
 
 /* The last index in [0, count) for which `holds` is true. It has to be true at 0, and once false to stay so. */
@@ -65,6 +64,11 @@ template <class T> struct LongRow {
     unsigned *turns;                   /* per sum, the claim of the product that may add to it next */
     unsigned lo = 0, hi = 0, used = 0; /* the window of columns in the bitmap, and its fine words */
 
+    /* What `segments` holds: the nonempty ones of `width` left-hand entries, within columns [from, to). */
+    struct Chunk {
+        unsigned width, entries, products, from, to;
+    } chunk = {};
+
     DEVICE LongRow(const sparse_work &work, int row) : work(work), row(row)
     {
         extern __shared__ int4 shared[];
@@ -91,68 +95,90 @@ template <class T> struct LongRow {
         return span;
     }
 
-    /* Deals the row's products to the threads in order, LONG_AHEAD each a round, however they are spread over the
-     * entries. The whole block calls visit(columns, products) for each round; a column outside [from, to) is NONE. */
-    template <bool VALUES, class Visit> DEVICE void walk(unsigned from, unsigned to, Visit visit) const
+    DEVICE void load_chunk(const sparse_term &term, Span left, unsigned from, unsigned to)
+    {
+        const bool mine = threadIdx.x < left.end - left.begin;
+        Span own = mine ? right_row(term, left.begin + threadIdx.x) : Span{};
+        const T factor = factor_of<T>(term, left.begin + threadIdx.x, mine);
+        if (work.sorted)
+            own = narrowed(term.right, own, from, to);
+
+        /* One scan counts both segments and products. The chunk shrinks until its products fit in 31 bits. */
+        constexpr unsigned long long ONE_SEGMENT = 1ULL << 48;
+        unsigned long long start = 0, total = 0;
+        for (chunk.width = blockDim.x;; chunk.width /= 2) {
+            own.end = threadIdx.x < chunk.width ? own.end : own.begin;
+            start = block_scan(own.end - own.begin + (own.begin < own.end ? ONE_SEGMENT : 0), total);
+            if (total % ONE_SEGMENT <= INT_MAX)
+                break;
+        }
+        if (own.begin < own.end) {
+            segments[start / ONE_SEGMENT] = {unsigned(start), own.begin - unsigned(start)};
+            if (HAS_VALUES<T>)
+                factors[start / ONE_SEGMENT] = factor;
+        }
+        chunk = {chunk.width, unsigned(total / ONE_SEGMENT), unsigned(total), from, to};
+    }
+
+    /* Calls visit(right-hand matrix) for each chunk of the row, with columns in [from, to). A row of one chunk keeps it
+     * from walk to walk, which saves a chain of four dependent loads. */
+    template <class Visit> DEVICE void each_chunk(unsigned from, unsigned to, Visit visit)
     {
         ROLLED (int t = 0; t < work.term_count; t++) {
-            const sparse_term &term = work.terms[t];
-            for (Span left = entries_of(term, row); left.begin < left.end;) {
-                const bool mine = threadIdx.x < left.end - left.begin;
-                Span own = mine ? right_row(term, left.begin + threadIdx.x) : Span{};
-                const T factor = VALUES ? factor_of<T>(term, left.begin + threadIdx.x, mine) : T{};
-                if (work.sorted)
-                    own = narrowed(term.right, own, from, to);
-                unsigned long long total = 0;
-                const unsigned long long start = block_scan<unsigned long long>(own.end - own.begin, total);
-                segments[threadIdx.x] = {unsigned(start), own.begin - unsigned(start)};
-                if (VALUES)
-                    factors[threadIdx.x] = factor;
-
-                /* The chunk ends before its count of products would pass 2^31. */
-                const int entries = __syncthreads_count(mine && start + own.end - own.begin <= INT_MAX);
-                const unsigned products = total <= INT_MAX ? total : segments[entries].start;
-                for (unsigned first = 0; first < products; first += LONG_AHEAD * blockDim.x)
-                    deal<VALUES>(term.right, entries, first, products, from, to, visit);
-                left.begin += entries;
+            const Span all = entries_of(work.terms[t], row);
+            for (Span left = all; left.begin < left.end; left.begin += chunk.width) {
+                const bool kept = work.term_count == 1 && all.end - all.begin <= chunk.width &&
+                                  (!work.sorted || (chunk.from == from && chunk.to == to));
+                if (!kept)
+                    load_chunk(work.terms[t], left, from, to);
+                __syncthreads();
+                visit(work.terms[t].right);
             }
         }
         __syncthreads();
     }
 
-    template <bool VALUES, class Visit>
-    DEVICE void deal(const csr &x, int entries, unsigned first, unsigned products, unsigned from, unsigned to,
-                     Visit visit) const
+    /* A round deals the chunk's products from `first` on to the threads in order, however they are spread over the
+     * segments. */
+    struct Round {
+        int cols[LONG_AHEAD]; /* from `lo`; NONE past the end, or outside the columns wanted */
+        int entries[LONG_AHEAD];
+        T products[LONG_AHEAD];
+    };
+
+    template <bool VALUES> DEVICE Round deal(const csr &x, unsigned first, unsigned from, unsigned to) const
     {
         unsigned q[LONG_AHEAD];
-        int entry[LONG_AHEAD] = {}, cols[LONG_AHEAD];
-        T values[LONG_AHEAD] = {};
+        Round r = {};
         UNROLL (u, LONG_AHEAD)
-            q[u] = min(first + u * blockDim.x + threadIdx.x, products - 1);
-        for (int count = entries; count > 1; count -= count / 2)
+            q[u] = min(first + u * blockDim.x + threadIdx.x, chunk.products - 1);
+        for (int count = chunk.entries; count > 1; count -= count / 2)
             UNROLL (u, LONG_AHEAD)
-                entry[u] += segments[entry[u] + count / 2].start <= q[u] ? count / 2 : 0;
+                r.entries[u] += segments[r.entries[u] + count / 2].start <= q[u] ? count / 2 : 0;
         UNROLL (u, LONG_AHEAD) {
-            const unsigned at = q[u] + segments[entry[u]].offset;
-            cols[u] = __ldg(x.col + at) - x.base;
+            const unsigned at = q[u] + segments[r.entries[u]].offset;
+            r.cols[u] = __ldg(x.col + at) - x.base;
             if constexpr (VALUES)
-                values[u] = load_or_zero(true, (const T *)x.values + at);
+                r.products[u] = load_or_zero(true, (const T *)x.values + at);
         }
         UNROLL (u, LONG_AHEAD) {
-            const bool live = first + u * blockDim.x + threadIdx.x < products && cols[u] - from < to - from;
-            cols[u] = live ? cols[u] : NONE;
+            const bool live = first + u * blockDim.x + threadIdx.x < chunk.products && r.cols[u] - from < to - from;
+            r.cols[u] = live ? int(r.cols[u] - lo) : NONE;
             if constexpr (VALUES)
-                values[u] = factors[entry[u]] * values[u];
+                r.products[u] = factors[r.entries[u]] * r.products[u];
         }
-        visit(cols, values);
+        return r;
     }
 
-    template <class Visit> DEVICE void each_column(Visit visit) const
+    template <class Visit> DEVICE void each_column(Visit visit)
     {
-        walk<false>(lo, hi, [&](const int *cols, const T *) {
-            UNROLL (u, LONG_AHEAD)
-                if (cols[u] != NONE)
-                    visit(cols[u] - lo);
+        each_chunk(lo, hi, [&](const csr &x) {
+            for (unsigned first = 0; first + threadIdx.x / 32 * 32 < chunk.products; first += LONG_AHEAD * blockDim.x) {
+                const Round r = deal<false>(x, first, lo, hi);
+                UNROLL (u, LONG_AHEAD)
+                    if (r.cols[u] != NONE)
+                        visit(r.cols[u]);
+            }
         });
     }
 
@@ -206,35 +232,82 @@ template <class T> struct LongRow {
         return number_bits(fine, used);
     }
 
-    /* Adds a round's products to their sums. Where several meet, the earliest goes first, so the result repeats. */
-    DEVICE void add_round(const int *cols, const T *products, unsigned done) const
+    /* Turns the round's columns into places in `sums`. */
+    DEVICE Round deal_sums(const csr &x, unsigned first, unsigned from, unsigned to, unsigned done) const
     {
-        unsigned slots[LONG_AHEAD], waiting = 0;
-        UNROLL (u, LONG_AHEAD) {
-            slots[u] = cols[u] == NONE ? 0 : rank_in(fine, fine_bit(cols[u] - lo)) - done;
-            waiting |= (cols[u] != NONE) << u;
-        }
-        do {
-            UNROLL (u, LONG_AHEAD)
-                if (waiting >> u & 1)
-                    atomicMin(turns + slots[u], u * blockDim.x + threadIdx.x);
-            __syncthreads();
+        Round r = deal<true>(x, first, from, to);
+        UNROLL (u, LONG_AHEAD)
+            r.cols[u] = r.cols[u] == NONE ? NONE : int(rank_in(fine, fine_bit(r.cols[u])) - done);
+        return r;
+    }
+
+    /* For long segments without repeated columns: a barrier parts each from the next. A warp loads its round, and then
+     * passes barriers until it is the turn of its segments. */
+    DEVICE void add_by_segments(const csr &x, unsigned from, unsigned to, unsigned done) const
+    {
+        int turn = 0;
+        auto wait_for = [&](int entry) {
+            ROLLED (; turn < entry; turn++)
+                __barrier_sync(0);
+        };
+        for (unsigned first = 0; first + threadIdx.x / 32 * 32 < chunk.products; first += LONG_AHEAD * blockDim.x) {
+            const Round r = deal_sums(x, first, from, to, done);
             UNROLL (u, LONG_AHEAD) {
-                if (waiting >> u & 1 && turns[slots[u]] == u * blockDim.x + threadIdx.x) {
-                    sums[slots[u]] = sums[slots[u]] + products[u];
-                    atomicExch(turns + slots[u], UINT_MAX);
-                    waiting &= ~(1U << u);
+                const int last = __shfl_sync(ALL_LANES, r.entries[u], 31);
+                ROLLED (int entry = __shfl_sync(ALL_LANES, r.entries[u], 0); entry <= last; entry++) {
+                    wait_for(entry);
+                    if (r.entries[u] == entry && r.cols[u] != NONE)
+                        sums[r.cols[u]] = sums[r.cols[u]] + r.products[u];
                 }
             }
-        } while (__syncthreads_or(waiting));
+        }
+        wait_for(chunk.entries - 1);
+    }
+
+    /* Lanes with the same place hand their products to the first of them. */
+    static DEVICE void combine_in_warp(int &place, T &product)
+    {
+        const unsigned peers = __match_any_sync(ALL_LANES, place == NONE ? ~lane_index() : place);
+        const bool leads = !(peers & bits_below(lane_index()));
+        for (unsigned others = leads ? peers & (peers - 1) : 0; __any_sync(ALL_LANES, others); others &= others - 1) {
+            const T other = from_lane(product, __ffs(others) - 1);
+            product = others ? product + other : product;
+        }
+        place = leads ? place : NONE;
+    }
+
+    /* For any segments: the products of a round claim their sums, and where several meet, the earliest goes first. */
+    DEVICE void add_by_claims(const csr &x, unsigned from, unsigned to, unsigned done) const
+    {
+        for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
+            Round r = deal_sums(x, first, from, to, done);
+            for (int attempt = 0, waiting = true; waiting; attempt++) {
+                UNROLL (u, LONG_AHEAD) {
+                    if (attempt == 3) /* many meet at one sum */
+                        combine_in_warp(r.cols[u], r.products[u]);
+                    if (r.cols[u] != NONE)
+                        atomicMin(turns + r.cols[u], u * blockDim.x + threadIdx.x);
+                }
+                __syncthreads();
+                waiting = false;
+                UNROLL (u, LONG_AHEAD) {
+                    if (r.cols[u] != NONE && atomicCAS(turns + r.cols[u], u * blockDim.x + threadIdx.x, UINT_MAX) == u * blockDim.x + threadIdx.x) {
+                        sums[r.cols[u]] = sums[r.cols[u]] + r.products[u];
+                        r.cols[u] = NONE;
+                    }
+                    waiting |= r.cols[u] != NONE;
+                }
+                waiting = __syncthreads_or(waiting);
+            }
+        }
     }
 
     /* Computes the results in fine words [w0, w1), which go to C from `out` on. */
-    DEVICE void fill_tile(int w0, int w1, unsigned out) const
+    DEVICE void fill_tile(int w0, int w1, unsigned out)
     {
         const unsigned done = fine[w0].before, size = fine[w1].before - done;
-        for (int w = w0 + threadIdx.x; w < w1;
-             w += blockDim.x) { /* the columns pass through `turns`, to be stored in order */
+        /* The columns pass through `turns`, to be stored in order. */
+        for (int w = w0 + threadIdx.x; w < w1; w += blockDim.x) {
             unsigned bits = fine[w].bits, i = fine[w].before - done;
             for (const unsigned first = bits ? first_column(w) : 0; bits; bits &= bits - 1)
                 turns[i++] = first + __ffs(bits) - 1;
@@ -245,8 +318,13 @@ template <class T> struct LongRow {
             turns[i] = UINT_MAX;
             sums[i] = {};
         }
-        walk<true>(w0 ? first_column(w0) : lo, first_column(w1),
-                   [&](const int *cols, const T *products) { add_round(cols, products, done); });
+        const unsigned from = w0 ? first_column(w0) : lo, to = first_column(w1);
+        each_chunk(from, to, [&](const csr &x) {
+            if (work.sorted && chunk.products / 16 >= chunk.entries)
+                add_by_segments(x, from, to, done);
+            else
+                add_by_claims(x, from, to, done);
+        });
         for (int i = threadIdx.x; i < size; i += blockDim.x)
             store_if(true, (T *)work.c.values + out + i, sums[i]);
     }

@@ -2,16 +2,20 @@
  * order in which its products are stored, so runs agree bit for bit. */
 #include "cuda/kernels/sparse_bins.cuh"
 #include "cuda/kernels/sparse_long.cuh"
+#include "cuda/kernels/sparse_merge.cuh"
 #include "cuda/kernels/sparse_short.cuh"
 
 // clang-format off
 #define SPARSE_KERNEL(name, threads) KERNEL __launch_bounds__(threads) name(const __grid_constant__ sparse_work work)
+SPARSE_KERNEL(sparse_count_merge, 128) { count_by_merging(work); }
 SPARSE_KERNEL(sparse_count_8, 128) { count_short_rows<8>(work); }
 SPARSE_KERNEL(sparse_count_16, 128) { count_short_rows<16>(work); }
 SPARSE_KERNEL(sparse_count_32, 128) { count_short_rows<32>(work); }
 
 #define DEFINE_LONG(suffix, T) SPARSE_KERNEL(sparse_fill_long_##suffix, 1024) { fill_long_row<T>(work); }
+#define DEFINE_MERGE(suffix, T) SPARSE_KERNEL(sparse_fill_merge_##suffix, 128) { fill_by_merging<T>(work); }
 EACH_BLAS_TYPE(DEFINE_LONG)
+EACH_BLAS_TYPE(DEFINE_MERGE)
 
 #define DEFINE_SHORT(lanes, bits, suffix, T) \
     SPARSE_KERNEL(sparse_fill_##lanes##x##bits##_##suffix, 128) { fill_short_rows<T, lanes, bits>(work); }

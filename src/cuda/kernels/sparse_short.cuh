@@ -11,14 +11,8 @@ DEVICE int next_slot(int col, int slot, int bits)
     return (slot + (col * 0x85ebca6bU >> (32 - bits) | 1)) & bits_below(bits);
 }
 
-template <int LANES> DEVICE int team_row(const sparse_work &work)
-{
-    const unsigned team = blockIdx.x * (blockDim.x / LANES) + threadIdx.x / LANES;
-    return team < work.row_count ? work.rows[team] : NONE;
-}
-
 /* Enters a term's products in the table in order, a piece at a time: up to LANES entries of one right-hand row.
- * After each piece the whole warp calls visit(live, slot, whether the column is new, product).
+ * After each piece the whole warp calls visit(column or NONE, slot, whether the column is new, product).
  * AHEAD pieces load together. Idle lanes load entry 0, because conditional loads would wait for one another. */
 template <class T, int LANES, int AHEAD, class Visit>
 DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Visit visit)
@@ -43,7 +37,7 @@ DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Vis
                 live[u] = entry < entries && at + lane < end;
                 col[u] = __ldg(cols + (live[u] ? at + lane : 0)) - base;
                 if constexpr (HAS_VALUES<T>) {
-                    x[u] = load_or_zero(live[u] && factors, factors + left.begin + entry);
+                    x[u] = load_or_zero(live[u] && factors, factors + (factors ? left.begin + entry : 0));
                     y[u] = load_or_zero(live[u], values + at + lane);
                 }
                 const bool done = at + LANES >= end;
@@ -65,7 +59,7 @@ DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Vis
                 }
                 if constexpr (HAS_VALUES<T>)
                     y[u] = y[u] * (!factors ? scalar : scalar == 1 ? x[u] : scaled(scalar, x[u]));
-                visit(live[u], slot, seen[u] == NONE, y[u]);
+                visit(live[u] ? col[u] : NONE, slot, seen[u] == NONE, y[u]);
             }
         }
     }
@@ -87,7 +81,7 @@ template <int LANES> DEVICE void count_short_rows(const sparse_work &work)
     const int row = team_row<LANES>(work), bits = work.table_bits;
     int found = 0;
     walk_short_row<Pattern, LANES, 3>(work, row, (int *)shared + (threadIdx.x / LANES << bits), bits,
-                                      [&](bool, int, bool fresh, Pattern) { found += fresh; });
+                                      [&](int, int, bool fresh, Pattern) { found += fresh; });
     for (int distance = LANES / 2; distance; distance /= 2)
         found += __shfl_xor_sync(ALL_LANES, found, distance);
     if (row != NONE && threadIdx.x % LANES == 0)
@@ -128,10 +122,11 @@ template <class T> __device__ __noinline__ void add_in_order(T *sum, bool live, 
 template <class T, int LANES, int BITS> DEVICE void fill_short_rows(const sparse_work &work)
 {
     constexpr int RESULTS = 1 << BITS, EACH = RESULTS / LANES;
-    struct Table {
-        T sums[2 * RESULTS];
+    struct Table { /* results are numbered as they first appear */
+        T sums[RESULTS];
+        unsigned cols[RESULTS];
         int keys[2 * RESULTS];
-        unsigned found[RESULTS];
+        short numbers[2 * RESULTS];
     };
     static_assert(sizeof(Table) == short_fill_bytes(RESULTS, sizeof(T)));
     extern __shared__ int4 shared[];
@@ -142,40 +137,44 @@ template <class T, int LANES, int BITS> DEVICE void fill_short_rows(const sparse
     const unsigned out = row == NONE ? 0 : work.c.row_ptr[row] - work.c.base;
     const unsigned team = ALL_LANES >> (32 - LANES) << (lane_index() - lane), earlier = team & bits_below(lane_index());
     int found = 0;
-    walk_short_row < T, LANES,
-        BITS<8 ? 2 : 4>(
-            work, row, table.keys, BITS + 1,
-            [&](bool live, int slot, bool fresh, T product) {
-                const unsigned news = __ballot_sync(ALL_LANES, fresh);
-                if (fresh)
-                    table.found[found + __popc(news & earlier)] = slot;
-                found += __popc(news & team);
-                if (!work.sorted)
-                    add_in_order(table.sums + slot, live, fresh, product);
-                else if (live)
-                    table.sums[slot] = fresh ? product : table.sums[slot] + product;
-                __syncwarp();
-            });
+    constexpr int AHEAD = BITS < 8 ? 2 : 4;
+    walk_short_row<T, LANES, AHEAD>(work, row, table.keys, BITS + 1, [&](int col, int slot, bool fresh, T product) {
+        const unsigned news = __ballot_sync(ALL_LANES, fresh), number = found + __popc(news & earlier);
+        found += __popc(news & team);
+        if (fresh) {
+            table.numbers[slot] = number;
+            table.cols[number] = col;
+            table.sums[number] = product;
+        }
+        __syncwarp();
+        if (!work.sorted) {
+            add_in_order(table.sums + (col == NONE ? 0 : table.numbers[slot]), col != NONE, fresh, product);
+        } else if (col != NONE && !fresh) {
+            T &sum = table.sums[table.numbers[slot]];
+            sum = sum + product;
+        }
+        __syncwarp();
+    });
 
-    /* If there is room, a key carries its slot along. */
-    const int spare = work.n < 1 << (31 - BITS) ? BITS + 1 : 0;
+    /* If there is room, a key carries its number along. */
+    const int spare = work.n < 1 << (32 - BITS) ? BITS : 0;
     unsigned key[EACH];
     UNROLL (e, EACH) {
-        const unsigned slot = e * LANES + lane < found ? table.found[e * LANES + lane] : 0;
-        key[e] = e * LANES + lane < found ? unsigned(table.keys[slot]) << spare | (spare ? slot : 0) : UINT_MAX;
+        const int number = e * LANES + lane;
+        key[e] = number < found ? table.cols[number] << spare | (spare ? number : 0) : UINT_MAX;
     }
     sort_keys<BITS>(key, lane);
     __syncwarp();
     UNROLL (e, EACH)
-        table.found[lane * EACH + e] = key[e];
+        table.cols[lane * EACH + e] = key[e];
     __syncwarp();
     for (int i = lane; i < found; i += LANES) {
-        const int col = table.found[i] >> spare;
-        int slot = spare ? table.found[i] & bits_below(spare) : home_slot(col, BITS + 1);
+        const int col = table.cols[i] >> spare;
+        int slot = home_slot(col, BITS + 1);
         while (!spare && table.keys[slot] != col)
             slot = next_slot(col, slot, BITS + 1);
         __stcs(work.c.col + out + i, col + work.c.base);
-        store_if(true, (T *)work.c.values + out + i, table.sums[slot]);
+        store_if(true, (T *)work.c.values + out + i, table.sums[spare ? table.cols[i] & bits_below(BITS) : table.numbers[slot]]);
     }
     leave_kernel();
 }
