@@ -5,7 +5,7 @@ target_include_directories(headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${GEN
 add_library(internal INTERFACE)
 target_include_directories(internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED}/src)
 target_link_libraries(internal INTERFACE headers)
-target_compile_options(internal INTERFACE -fno-semantic-interposition)
+target_compile_options(internal INTERFACE -fno-semantic-interposition $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
 
 function(shared_library name soname_version exports)
     add_library(${name} SHARED ${ARGN})
@@ -17,7 +17,7 @@ endfunction()
 
 shared_library(outcrop 0 ${CMAKE_CURRENT_SOURCE_DIR}/core/outcrop.map
     core/backend.c api/blas/gemm.c api/blas/matrix_map.c sparse/product.c)
-target_link_libraries(outcrop PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(outcrop PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(outcrop PRIVATE LINKER:-z,nodelete) # the pool's threads outlive a dlclose
 add_subdirectory(cpu)
 add_subdirectory(cuda)

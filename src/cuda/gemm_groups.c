@@ -97,7 +97,7 @@ static hipError_t launch_lists(struct lister *l)
     const int64_t by_blocks = l->work.lists[BY_BLOCK].items, by_warps = ceil_div(l->work.lists[BY_WARP].items, GEMM_WARPS);
     if (by_blocks + by_warps == 0)
         return hipSuccess;
-    const int shared_bytes = by_blocks ? MEDIUM_STAGES * stage_bytes(element_size(type), MEDIUM_ROWS) : 0;
+    const int shared_bytes = by_blocks ? block_bytes(medium_shape(), element_size(type)) : 0;
     TRY(launch(l->lane, &kernels[type], (struct grid){by_blocks + by_warps, GEMM_THREADS, shared_bytes, 1}, &l->work));
     l->work.follows_sibling = true;
     return hipSuccess;

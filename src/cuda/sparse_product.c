@@ -102,7 +102,7 @@ static hipError_t fill_long_bin(struct lane lane, enum element type, struct spar
     const int words = work->coarse_words + work->words;
     work->capacity = (int)min64((room - long_row_bytes(threads, words, 0, size)) / (size + 4) / 2 * 2,
                                 bin >= 13 ? INT32_MAX : 1 << bin);
-    work->parts = work->sorted ? (int)clamp64(lane.gpu->multiprocessors / work->row_count, 1, 32) : 1;
+    work->parts = work->sorted ? (int)clamp64(lane.gpu->multiprocessors / work->row_count, 1, bin >= 13 ? 32 : 4) : 1;
     const int bytes = long_row_bytes(threads, words, work->capacity, size);
     return launch(lane, &kernels[type], (struct grid){(int64_t)work->row_count * work->parts, threads, bytes, 1}, work);
 }
@@ -171,8 +171,27 @@ hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p)
     return hipSuccess;
 }
 
+/* C aligns a complex number only as its parts. Such values are rare, so they are copied, and kernels load them whole. */
+static hipError_t align_values(struct lane lane, struct csr *x, size_t size, char **copy)
+{
+    if ((uintptr_t)x->values % size == 0)
+        return hipSuccess;
+    TRY(take_scratch(lane, x->nnz * size, copy));
+    const CUdeviceptr original = (CUdeviceptr)x->values;
+    x->values = *copy;
+    return CU(cuMemcpyAsync((CUdeviceptr)*copy, original, x->nnz * size, lane.stream));
+}
+
 hipError_t cuda_sparse_fill(struct lane lane, const struct sparse_product *p)
 {
     struct sparse_work work = work_of(p, true);
-    return run_bins(lane, p, &work, 4, 13);
+    struct csr *inputs[] = {&work.terms[0].left, &work.terms[0].right, &work.terms[1].right};
+    char *copies[COUNT(inputs)] = {NULL};
+    hipError_t status = hipSuccess;
+    for (size_t i = 0; i < COUNT(inputs) && !status; i++)
+        status = align_values(lane, inputs[i], element_size(p->type), &copies[i]);
+    status = status ? status : run_bins(lane, p, &work, 4, 16);
+    for (size_t i = 0; i < COUNT(inputs); i++)
+        return_scratch(lane, copies[i]);
+    return status;
 }

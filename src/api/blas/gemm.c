@@ -3,19 +3,25 @@
 #include "blas_calls.h"
 #include "core/gemm_groups.h"
 
-static bool is_operation(int transpose) { return transpose >= NO_TRANSPOSE && transpose <= CONJUGATE_TRANSPOSE; }
+/* These two are negative for bad arguments. No branches: on the transposes of thousands of groups they would miss. */
+static inline int64_t operation_fault(int transpose)
+{
+    return -((unsigned)transpose - NO_TRANSPOSE > CONJUGATE_TRANSPOSE - NO_TRANSPOSE);
+}
 
-/* Bitwise, as branches on the transposes of thousands of groups would be mispredicted. */
+static inline int64_t size_fault(int trans_a, int trans_b, uint64_t m, uint64_t n, uint64_t k, uint64_t batch, uint64_t lda,
+                                 uint64_t ldb, uint64_t ldc)
+{
+    const uint64_t a_rows = m ^ ((m ^ k) & -(trans_a != NO_TRANSPOSE)), b_rows = k ^ ((k ^ n) & -(trans_b != NO_TRANSPOSE));
+    return (int64_t)(m | n | k | batch | lda | ldb | ldc | (lda - a_rows) | (ldb - b_rows) | (ldc - m));
+}
+
 static inline rocblas_status check_shape(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, int64_t batch,
                                          int64_t lda, int64_t ldb, int64_t ldc)
 {
-    if (!is_operation(trans_a) || !is_operation(trans_b))
+    if (operation_fault(trans_a) || operation_fault(trans_b))
         return rocblas_status_invalid_value;
-    const int64_t a_rows = m ^ ((m ^ k) & -(int64_t)(trans_a != NO_TRANSPOSE));
-    const int64_t b_rows = k ^ ((k ^ n) & -(int64_t)(trans_b != NO_TRANSPOSE));
-    if ((m | n | k | batch) < 0 || lda < a_rows || ldb < b_rows || ldc < m)
-        return rocblas_status_invalid_size;
-    return rocblas_status_success;
+    return size_fault(trans_a, trans_b, m, n, k, batch, lda, ldb, ldc) < 0 ? rocblas_status_invalid_size : rocblas_status_success;
 }
 
 rocblas_status outcrop_gemm(rocblas_handle handle, const struct gemm_call *call)
@@ -52,20 +58,38 @@ rocblas_status outcrop_gemm(rocblas_handle handle, const struct gemm_call *call)
     return is_idle(&g) ? rocblas_status_success : run(handle, OPERATION_GEMM, &g);
 }
 
+/* Says whether every group is valid, in a loop without exits that the compiler can vectorise. A sign bit marks a fault. */
+static inline __attribute__((always_inline)) bool all_valid(bool wide, struct gemm_groups g, int64_t *problems)
+{
+    int64_t faults = 0;
+    uint64_t total = 0, sizes = 0;
+    g.wide = wide;
+    for (int64_t i = 0; i < g.count; i++) {
+        const int64_t size = group_entry(&g, g.size, i);
+        faults |= operation_fault(g.trans_a[i]) | operation_fault(g.trans_b[i]) |
+                  size_fault(g.trans_a[i], g.trans_b[i], group_entry(&g, g.m, i), group_entry(&g, g.n, i), group_entry(&g, g.k, i),
+                             size, group_entry(&g, g.lda, i), group_entry(&g, g.ldb, i), group_entry(&g, g.ldc, i));
+        total += size;
+        sizes |= size;
+    }
+    *problems = (int64_t)total;
+    return faults >= 0 && sizes >> 48 == 0; /* no table is longer than the address space */
+}
+
 /* Also counts the problems. */
 static rocblas_status check_groups(struct gemm_groups *g)
 {
-    int64_t problems = 0;
+    if (g->wide ? all_valid(true, *g, &g->problems) : all_valid(false, *g, &g->problems))
+        return rocblas_status_success;
     for (int64_t i = 0; i < g->count; i++) {
         const int64_t size = group_entry(g, g->size, i);
-        if (size < 0 || __builtin_add_overflow(problems, size, &problems))
-            return rocblas_status_invalid_size;
+        if (size < 0)
+            break;
         TRY(check_shape(g->trans_a[i], g->trans_b[i], group_entry(g, g->m, i), group_entry(g, g->n, i),
                         group_entry(g, g->k, i), size, group_entry(g, g->lda, i), group_entry(g, g->ldb, i),
                         group_entry(g, g->ldc, i)));
     }
-    g->problems = problems;
-    return rocblas_status_success;
+    return rocblas_status_invalid_size;
 }
 
 /* The status of a call that lacks a table. */

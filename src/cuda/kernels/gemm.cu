@@ -14,10 +14,10 @@ template <class T> DEVICE void by_warps(const gemm_work &work)
     leave_kernel();
 }
 
-template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void by_blocks(const gemm_work &work)
+template <class T, bool LARGE> DEVICE void by_blocks(const gemm_work &work)
 {
     enter_kernel(work.follows_sibling);
-    block_item<T, ROWS, STAGES, TRIM>(work.g, blockIdx.x);
+    block_item<T, LARGE>(work.g, blockIdx.x);
     leave_kernel();
 }
 
@@ -62,7 +62,7 @@ template <class T> DEVICE void by_groups(const groups_work &work)
     const gemm g = gemm_of_record(work, record);
     enter_kernel(work.follows_sibling);
     if (by_block)
-        block_item<T, MEDIUM_ROWS, MEDIUM_STAGES, true>(g, item - record.first_item);
+        block_item<T, false>(g, item - record.first_item);
     else if (item < work.lists[BY_WARP].items)
         warp_item<T>(g, item - record.first_item);
     leave_kernel();
@@ -74,8 +74,8 @@ template <class T> DEVICE void by_groups(const groups_work &work)
 #define GEMM_KERNEL(name, blocks, Work) KERNEL __launch_bounds__(GEMM_THREADS, blocks) name(const __grid_constant__ Work work)
 #define DEFINE(suffix, T) \
     GEMM_KERNEL(gemm_small_##suffix, 4, gemm_work) { by_warps<T>(work); } \
-    GEMM_KERNEL(gemm_medium_##suffix, Math<T>::IS_COMPLEX ? 2 : 4, gemm_work) { by_blocks<T, MEDIUM_ROWS, MEDIUM_STAGES, true>(work); } \
-    GEMM_KERNEL(gemm_large_##suffix, 2, gemm_work) { by_blocks<T, large_rows(Math<T>::IS_COMPLEX), LARGE_STAGES, false>(work); }
+    GEMM_KERNEL(gemm_medium_##suffix, Math<T>::IS_COMPLEX ? 2 : 4, gemm_work) { by_blocks<T, false>(work); } \
+    GEMM_KERNEL(gemm_large_##suffix, 2, gemm_work) { by_blocks<T, true>(work); }
 
 DEFINE(f16, __half)
 EACH_BLAS_TYPE(DEFINE)

@@ -9,14 +9,11 @@ enum {
     GEMM_WARPS = GEMM_THREADS / 32,
     BLOCK_COLS = 64,
     MEDIUM_ROWS = 64,
-    MEDIUM_STAGES = 2,
-    LARGE_STAGES = 3,
-    STAGE_DEPTH_BYTES = 128, /* of k, in one stage of a block's pipeline */
 };
 
 /* Complex sums take twice the registers, so their tiles are smaller. */
 BOTH_SIDES int warp_tile_side(bool complex) { return complex ? 16 : 32; }
-BOTH_SIDES int large_rows(bool complex) { return complex ? 64 : 128; }
+
 
 /* log2 of the number of problems that one warp takes, when neither m nor n exceeds `side`. */
 BOTH_SIDES int log_bundle(bool complex, unsigned side)
@@ -24,12 +21,32 @@ BOTH_SIDES int log_bundle(bool complex, unsigned side)
     return (side <= 4) + (complex ? 1 : 2) * (side <= 8) + (!complex && side <= 16);
 }
 
-/* A line of a stage that runs along k is padded by four elements, against bank conflicts. */
-BOTH_SIDES int stage_pitch(int element_bytes)
+/* A block's tile and pipeline. */
+struct block_shape {
+    int rows, stages, depth_bytes; /* of k, in one stage */
+    };
+
+BOTH_SIDES struct block_shape medium_shape(void)
 {
-    return STAGE_DEPTH_BYTES + (element_bytes < 4 ? 16 : 4 * element_bytes);
+    const struct block_shape shape = {MEDIUM_ROWS, 2, 128};
+    return shape;
 }
-BOTH_SIDES int stage_bytes(int element_bytes, int rows) { return (rows + BLOCK_COLS) * stage_pitch(element_bytes); }
+
+/* Deep stages halve the barriers, where two blocks of them fit in shared memory. */
+BOTH_SIDES struct block_shape large_shape(bool complex, bool hopper)
+{
+    const bool deep = hopper && !complex;
+    const struct block_shape shape = {complex ? 64 : 128, deep ? 2 : 3, deep ? 256 : 128};
+    return shape;
+}
+
+/* A line of a stage that runs along k is padded by four elements, against bank conflicts. */
+BOTH_SIDES int stage_pitch(int element_bytes, int depth_bytes) { return depth_bytes + (element_bytes < 4 ? 16 : 4 * element_bytes); }
+
+BOTH_SIDES int block_bytes(struct block_shape shape, int element_bytes)
+{
+    return shape.stages * (shape.rows + BLOCK_COLS) * stage_pitch(element_bytes, shape.depth_bytes);
+}
 
 /* One batch: m and n are below 2^30, and so is the number of items. */
 struct gemm_work {

@@ -19,8 +19,8 @@ template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, i
 
 /* ROWS rows of A, or columns of B, one stage deep. It keeps the orientation that it has in global memory, as runs of
  * adjacent bytes; that is a run-time matter, so one kernel serves all transposes. */
-template <class T, int ROWS> struct Panel {
-    static constexpr int SIZE = sizeof(T), NARROW = sizeof(typename Parts<T>::Number), DEPTH = STAGE_DEPTH_BYTES / SIZE;
+template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
+    static constexpr int SIZE = sizeof(T), NARROW = sizeof(typename Parts<T>::Number), DEPTH = DEPTH_BYTES / SIZE;
     static constexpr int ROW_RUN = ROWS * SIZE, ROW_RUN_PITCH = ROW_RUN + (SIZE == 2 ? 16 : 32);
 
     const char *from; /* this thread's first piece of the next stage */
@@ -33,23 +33,28 @@ template <class T, int ROWS> struct Panel {
         ld = (k_runs ? row_stride : k_stride) * SIZE;
         wide = (uint64_t(p) | ld) % 16 == 0;
         const unsigned byte = threadIdx.x * (wide ? 16 : NARROW);
-        x = k_runs ? byte % STAGE_DEPTH_BYTES : byte % ROW_RUN;
-        y = k_runs ? byte / STAGE_DEPTH_BYTES : byte / ROW_RUN;
+        x = k_runs ? byte % DEPTH_BYTES : byte % ROW_RUN;
+        y = k_runs ? byte / DEPTH_BYTES : byte / ROW_RUN;
         from = (const char *)p + y * ld + x;
         asm("" : "+l"(from)); /* a complex pointer's type promises more alignment than it has */
     }
 
-    DEVICE int pitch() const { return k_runs ? stage_pitch(SIZE) : ROW_RUN_PITCH; }
+    DEVICE int pitch() const { return k_runs ? stage_pitch(SIZE, DEPTH_BYTES) : ROW_RUN_PITCH; }
 
     template <int BYTES> DEVICE void copy(unsigned to, int depth) const
     {
         constexpr int SWEEP = GEMM_THREADS * BYTES;
-        const int apart = k_runs ? SWEEP / STAGE_DEPTH_BYTES : SWEEP / ROW_RUN, runs = (k_runs ? rows : depth) - y;
+        const int apart = k_runs ? SWEEP / DEPTH_BYTES : SWEEP / ROW_RUN, runs = (k_runs ? rows : depth) - y;
         const int valid = max(0, min(BYTES, (k_runs ? depth : rows) * SIZE - x));
         const char *p = from;
         to += y * pitch() + x;
-#pragma unroll 8
-        for (int i = 0; i < ROWS * STAGE_DEPTH_BYTES / SWEEP; i++, p += apart * ld, to += apart * pitch())
+if (BYTES == 16 && rows == ROWS && depth == DEPTH) { /* the usual case needs no guards */
+            UNROLL (i, ROWS * DEPTH_BYTES / SWEEP)
+                copy_to_shared<BYTES>(to + i * apart * pitch(), p + i * apart * ld, BYTES);
+            return;
+        }
+#pragma unroll 4
+        for (int i = 0; i < ROWS * DEPTH_BYTES / SWEEP; i++, p += apart * ld, to += apart * pitch())
             copy_to_shared<BYTES>(to, p, i * apart < runs ? valid : 0);
     }
 
@@ -57,10 +62,10 @@ template <class T, int ROWS> struct Panel {
     DEVICE void fetch(unsigned to, int depth)
     {
         wide ? copy<16>(to, depth) : copy<NARROW>(to, depth);
-        from += k_runs ? STAGE_DEPTH_BYTES : DEPTH * ld;
+        from += k_runs ? DEPTH_BYTES : DEPTH * ld;
     }
 
-    DEVICE int row_bytes() const { return k_runs ? stage_pitch(SIZE) : SIZE; }
+    DEVICE int row_bytes() const { return k_runs ? stage_pitch(SIZE, DEPTH_BYTES) : SIZE; }
     DEVICE int depth_bytes() const { return k_runs ? SIZE : ROW_RUN_PITCH; }
 
     /* This lane's place in a fragment. ldmatrix wants the start of a run from each of 8 lanes. */
@@ -89,18 +94,20 @@ template <class T, int ROWS> struct Panel {
 /* The warps form a 2 by 2 grid and take alternate pieces of 16 by 8, so that they share a partial tile evenly. */
 DEVICE constexpr int fragment_row(int i) { return i / 2 * 32 + i % 2 * 8; }
 
-template <class T, int ROWS, int STAGES> struct Pipeline {
-    using M = Math<T>;
-    static constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = Panel<T, ROWS>::DEPTH, STEPS = DEPTH / M::STEP;
-    static constexpr int B_AT = ROWS * stage_pitch(sizeof(T)), STAGE = stage_bytes(sizeof(T), ROWS);
+template <class T, bool LARGE> struct Pipeline {
+ using M = Math<T>;
+ static constexpr block_shape SHAPE = LARGE ? large_shape(M::IS_COMPLEX, HOPPER) : medium_shape();
+ static constexpr int ROWS = SHAPE.rows, STAGES = SHAPE.stages;
+    static constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = SHAPE.depth_bytes / sizeof(T), STEPS = DEPTH / M::STEP;
+    static constexpr int B_AT = ROWS * stage_pitch(sizeof(T), SHAPE.depth_bytes), STAGE = block_bytes(SHAPE, sizeof(T)) / STAGES;
     using Sums = typename M::Sum[NT][MT][2];
 
     struct Fragments {
         typename M::Fragment a[MT], b[NT];
     };
 
-    Panel<T, ROWS> a;
-    Panel<T, BLOCK_COLS> b;
+    Panel<T, ROWS, SHAPE.depth_bytes> a;
+    Panel<T, BLOCK_COLS, SHAPE.depth_bytes> b;
     int wi, wj;       /* the warp's first row and column */
     int64_t unasked;  /* the depth that has yet to be fetched */
     int stage = 0;
@@ -188,9 +195,9 @@ template <class T, int ROWS, int STAGES> struct Pipeline {
     }
 };
 
-template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const gemm &g, unsigned item)
+template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned item)
 {
-    constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, BAND = 16;
+    constexpr int ROWS = Pipeline<T, LARGE>::ROWS, MT = ROWS / 16, NT = BLOCK_COLS / 16, BAND = 16;
     const Scalars<T> s(g);
     if (s.idle())
         return;
@@ -205,14 +212,14 @@ template <class T, int ROWS, int STAGES, bool TRIM> DEVICE void block_item(const
     
     typename Math<T>::Sum sum[NT][MT][2] = {};
     if (s.k) {
-        Pipeline<T, ROWS, STAGES> pipeline = {
+        Pipeline<T, LARGE> pipeline = {
             {member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m},
             {member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n},
             wi, wj, s.k};
-        if constexpr (TRIM)
-            pipeline.sum_trimmed(sum, g);
-        else
-            pipeline.sum_whole(sum, g);
+        if constexpr (LARGE)
+ pipeline.sum_whole(sum, g);
+ else
+ pipeline.sum_trimmed(sum, g);
     }
 
     const int r = wi + lane_index() / 4, col = wj + lane_index() % 4 * 2;

@@ -69,8 +69,8 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
             pb[set] = of_set(own_b, set) + b_at;
         }
         UNROLL (step, STEPS) {
-            if (step > 0 && step * M::STEP >= left)
-                break;
+            if (SETS > 2 && step > 0 && step * M::STEP >= left) /* tiny problems are bound by instructions */
+ break;
             UNROLL (set, SETS) {
                 const int depth = live(set) ? left - step * M::STEP - t * M::PER_LANE : 0;
                 UNROLL (i, MT)

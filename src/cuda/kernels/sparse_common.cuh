@@ -34,11 +34,19 @@ DEVICE Span right_row(const sparse_term &term, unsigned entry)
     return span_of(term.right, term.left.row_ptr ? term.left.col[entry] - term.left.base : entry);
 }
 
+/* The host sees to it that the values of A, B and D are aligned to their size. */
+template <class T> DEVICE T value_at(const void *values, unsigned index)
+{
+    using Bits = std::conditional_t<sizeof(T) == 4, int, std::conditional_t<sizeof(T) == 8, int2, int4>>;
+    const Bits bits = __ldg((const Bits *)values + index);
+    return *(const T *)&bits;
+}
+
 template <class T> DEVICE T factor_of(const sparse_term &term, unsigned entry, bool wanted)
 {
     if constexpr (HAS_VALUES<T>) {
         const T scalar = value_of<T>(term.scalar);
-        return term.left.row_ptr ? scaled(scalar, load_or_zero(wanted, (const T *)term.left.values + entry)) : scalar;
+        return term.left.row_ptr ? scaled(scalar, value_at<T>(term.left.values, wanted ? entry : 0)) : scalar;
     } else {
         return {};
     }

@@ -17,7 +17,8 @@ DEVICE unsigned rank_in(const Word *words, unsigned bit)
 
 DEVICE void set_bit(Word *words, unsigned bit)
 {
-    atomicOr(&words[bit / 32].bits, 1U << bit % 32);
+ if (!(words[bit / 32].bits >> bit % 32 & 1)) /* lanes that share a word would queue */
+ atomicOr(&words[bit / 32].bits, 1U << bit % 32);
 }
 
 /* The last index in [0, count) for which `holds` is true. It has to be true at 0, and once false to stay so. */
@@ -117,7 +118,9 @@ template <class T> struct LongRow {
             if (HAS_VALUES<T>)
                 factors[start / ONE_SEGMENT] = factor;
         }
-        chunk = {chunk.width, unsigned(total / ONE_SEGMENT), unsigned(total), from, to};
+        if (threadIdx.x == 0)
+ segments[total / ONE_SEGMENT].start = UINT_MAX;
+ chunk = {chunk.width, unsigned(total / ONE_SEGMENT), unsigned(total), from, to};
     }
 
     /* Calls visit(right-hand matrix) for each chunk of the row, with columns in [from, to). A row of one chunk keeps it
@@ -138,32 +141,41 @@ template <class T> struct LongRow {
         __syncthreads();
     }
 
-    /* A round deals the chunk's products from `first` on to the threads in order, however they are spread over the
-     * segments. */
+    /* A round deals the chunk's products out in order, however they are spread over the segments. Each warp gets
+     * LONG_AHEAD pieces of 32 in a row. */
     struct Round {
         int cols[LONG_AHEAD]; /* from `lo`; NONE past the end, or outside the columns wanted */
         int entries[LONG_AHEAD];
         T products[LONG_AHEAD];
     };
 
+    static DEVICE unsigned first_of_warp() { return threadIdx.x / 32 * 32 * LONG_AHEAD; }
+
+    /* Past the last segment, a start that no product reaches. */
+    DEVICE unsigned start_of(unsigned entry) const { return segments[min(entry, chunk.entries)].start; }
+
     template <bool VALUES> DEVICE Round deal(const csr &x, unsigned first, unsigned from, unsigned to) const
     {
-        unsigned q[LONG_AHEAD];
-        Round r = {};
-        UNROLL (u, LONG_AHEAD)
-            q[u] = min(first + u * blockDim.x + threadIdx.x, chunk.products - 1);
-        for (int count = chunk.entries; count > 1; count -= count / 2)
-            UNROLL (u, LONG_AHEAD)
-                r.entries[u] += segments[r.entries[u] + count / 2].start <= q[u] ? count / 2 : 0;
+        const unsigned lane = lane_index();
+        auto reached = [&](unsigned entry) { return __popc(__ballot_sync(ALL_LANES, start_of(entry) <= first)) - 1; };
+        unsigned entry = chunk.entries > 32 ? 32 * reached(32 * lane) : 0;
+        entry += reached(entry + lane);
+
+        Round r;
         UNROLL (u, LONG_AHEAD) {
-            const unsigned at = q[u] + segments[r.entries[u]].offset;
-            r.cols[u] = __ldg(x.col + at) - x.base;
+            /* No segment is empty, so those that start in the piece, or just after it, are among the next 32. */
+            const unsigned place = start_of(entry + 1 + lane) - (first + 32 * u) - 1;
+            const unsigned ends = __reduce_or_sync(ALL_LANES, place < 32 ? 1U << place : 0);
+            r.entries[u] = entry + __popc(ends & bits_below(lane));
+            entry += __popc(ends);
+            const unsigned at = min(first + 32 * u + lane, chunk.products - 1) + segments[r.entries[u]].offset;
+            r.cols[u] = __ldg(x.col + at);
             if constexpr (VALUES)
-                r.products[u] = load_or_zero(true, (const T *)x.values + at);
+                r.products[u] = value_at<T>(x.values, at);
         }
         UNROLL (u, LONG_AHEAD) {
-            const bool live = first + u * blockDim.x + threadIdx.x < chunk.products && r.cols[u] - from < to - from;
-            r.cols[u] = live ? int(r.cols[u] - lo) : NONE;
+            const unsigned col = r.cols[u] - x.base;
+            r.cols[u] = first + 32 * u + lane < chunk.products && col - from < to - from ? int(col - lo) : NONE;
             if constexpr (VALUES)
                 r.products[u] = factors[r.entries[u]] * r.products[u];
         }
@@ -173,7 +185,7 @@ template <class T> struct LongRow {
     template <class Visit> DEVICE void each_column(Visit visit)
     {
         each_chunk(lo, hi, [&](const csr &x) {
-            for (unsigned first = 0; first + threadIdx.x / 32 * 32 < chunk.products; first += LONG_AHEAD * blockDim.x) {
+            for (unsigned first = first_of_warp(); first < chunk.products; first += LONG_AHEAD * blockDim.x) {
                 const Round r = deal<false>(x, first, lo, hi);
                 UNROLL (u, LONG_AHEAD)
                     if (r.cols[u] != NONE)
@@ -250,7 +262,7 @@ template <class T> struct LongRow {
             ROLLED (; turn < entry; turn++)
                 __barrier_sync(0);
         };
-        for (unsigned first = 0; first + threadIdx.x / 32 * 32 < chunk.products; first += LONG_AHEAD * blockDim.x) {
+        for (unsigned first = first_of_warp(); first < chunk.products; first += LONG_AHEAD * blockDim.x) {
             const Round r = deal_sums(x, first, from, to, done);
             UNROLL (u, LONG_AHEAD) {
                 const int last = __shfl_sync(ALL_LANES, r.entries[u], 31);
@@ -280,18 +292,19 @@ template <class T> struct LongRow {
     DEVICE void add_by_claims(const csr &x, unsigned from, unsigned to, unsigned done) const
     {
         for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
-            Round r = deal_sums(x, first, from, to, done);
-            for (int attempt = 0, waiting = true; waiting; attempt++) {
+            Round r = deal_sums(x, first + first_of_warp(), from, to, done);
+ auto claim = [](int u) { return first_of_warp() + 32 * u + lane_index(); };
+ for (int attempt = 0, waiting = true; waiting; attempt++) {
                 UNROLL (u, LONG_AHEAD) {
                     if (attempt == 3) /* many meet at one sum */
                         combine_in_warp(r.cols[u], r.products[u]);
                     if (r.cols[u] != NONE)
-                        atomicMin(turns + r.cols[u], u * blockDim.x + threadIdx.x);
+                        atomicMin(turns + r.cols[u], claim(u));
                 }
                 __syncthreads();
                 waiting = false;
                 UNROLL (u, LONG_AHEAD) {
-                    if (r.cols[u] != NONE && atomicCAS(turns + r.cols[u], u * blockDim.x + threadIdx.x, UINT_MAX) == u * blockDim.x + threadIdx.x) {
+                    if (r.cols[u] != NONE && atomicCAS(turns + r.cols[u], claim(u), UINT_MAX) == claim(u)) {
                         sums[r.cols[u]] = sums[r.cols[u]] + r.products[u];
                         r.cols[u] = NONE;
                     }

@@ -43,7 +43,7 @@ template <class T> struct Merge {
         UNROLL (way, MERGE_WAYS) {
             hit[way] = heads[way] == least && least != SPENT;
             if constexpr (HAS_VALUES<T>)
-                values[way] = load_or_zero(hit[way], (const T *)b.values + spans[way].begin);
+ values[way] = value_at<T>(b.values, hit[way] ? spans[way].begin : 0);
             spans[way].begin += hit[way];
             load_head(way, hit[way]);
         }

@@ -19,28 +19,26 @@ DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Vis
 {
     const unsigned lane = threadIdx.x % LANES;
     const int *cols = term.right.col, base = term.right.base;
-    const T *values = (const T *)term.right.values, *factors = (const T *)term.left.values;
-    T scalar = {};
-    if constexpr (HAS_VALUES<T>)
-        scalar = value_of<T>(term.scalar);
+    const void *values = term.right.values;
 
     for (Span left = row == NONE ? Span{} : entries_of(term, row); __any_sync(ALL_LANES, left.begin < left.end);
          left.begin += LANES) {
         const int entries = left.begin < left.end ? min(LANES, left.end - left.begin) : 0;
         const Span own = right_row(term, lane < entries ? left.begin + lane : 0);
-        unsigned at = __shfl_sync(ALL_LANES, own.begin, 0, LANES), end = __shfl_sync(ALL_LANES, own.end, 0, LANES);
+        const T own_factor = factor_of<T>(term, left.begin + lane, lane < entries);
+ unsigned at = __shfl_sync(ALL_LANES, own.begin, 0, LANES), end = __shfl_sync(ALL_LANES, own.end, 0, LANES);
         for (int entry = 0; __any_sync(ALL_LANES, entry < entries);) {
             int col[AHEAD], seen[AHEAD];
             bool live[AHEAD];
-            T x[AHEAD] = {}, y[AHEAD] = {};
+            T y[AHEAD] = {};
+ int owner[AHEAD];
             UNROLL (u, AHEAD) {
                 live[u] = entry < entries && at + lane < end;
                 col[u] = __ldg(cols + (live[u] ? at + lane : 0)) - base;
-                if constexpr (HAS_VALUES<T>) {
-                    x[u] = load_or_zero(live[u] && factors, factors + (factors ? left.begin + entry : 0));
-                    y[u] = load_or_zero(live[u], values + at + lane);
-                }
-                const bool done = at + LANES >= end;
+                if constexpr (HAS_VALUES<T>)
+ y[u] = value_at<T>(values, live[u] ? at + lane : 0);
+ owner[u] = entry;
+const bool done = at + LANES >= end;
                 entry += done;
                 const unsigned begin = __shfl_sync(ALL_LANES, own.begin, entry, LANES);
                 at = done ? begin : at + LANES;
@@ -58,7 +56,7 @@ DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Vis
                         seen[u] = atomicCAS(keys + slot, NONE, col[u]);
                 }
                 if constexpr (HAS_VALUES<T>)
-                    y[u] = y[u] * (!factors ? scalar : scalar == 1 ? x[u] : scaled(scalar, x[u]));
+                    y[u] = y[u] * from_lane(own_factor, lane_index() - lane + owner[u] % LANES);
                 visit(live[u] ? col[u] : NONE, slot, seen[u] == NONE, y[u]);
             }
         }
