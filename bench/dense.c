@@ -72,8 +72,10 @@ static void choose_grouped_sizes(struct groups *g, struct settings *s)
 {
     int64_t dims[16], listed = 0;
     for (char *list = (char *)text_setting(s, "dims", ""); *list; list += *list == ',') {
-        if (listed == COUNT(dims) || (dims[listed++] = strtol(list, &list, 10)) < 1 || dims[listed - 1] > MOST_SIZE)
+        const int64_t side = strtol(list, &list, 10);
+        if (listed == COUNT(dims) || side < 1 || side > MOST_SIZE)
             errx(EXIT_FAILURE, "%s: dims must be up to 16 sizes, with commas between", s->text);
+        dims[listed++] = side;
     }
     const int64_t count = listed ? listed * listed * listed : whole_setting(s, "groups", 1, 1, MOST_GROUPS);
     const int64_t lo = listed ? 1 : whole_setting(s, "lo", 0, 1, MOST_SIZE),

@@ -50,8 +50,10 @@ struct timing measure(struct workload *w, const struct route *route)
 
     int64_t calls = 1;
     double times[SAMPLES], each = sample(w, route, calls), spent = 0;
-    for (; each * (double)calls < sample_seconds / 2; each = sample(w, route, calls))
-        calls = clamp64((int64_t)(sample_seconds / each), 2 * calls, 16 * calls);
+    while (each * (double)calls < sample_seconds / 2) {
+        calls = clamp64((int64_t)(sample_seconds / (each + 1e-9)), 2 * calls, 16 * calls);
+        each = sample(w, route, calls);
+    }
     int count = 0;
     for (; count < FEWEST_SAMPLES || (count < SAMPLES && spent < most_seconds); count++) {
         times[count] = sample(w, route, calls);

@@ -7,10 +7,18 @@ target_include_directories(internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${GENE
 target_link_libraries(internal INTERFACE headers)
 target_compile_options(internal INTERFACE -fno-semantic-interposition $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
 
+# A call's structs are written and read field by field within nanoseconds. Clearing them with `rep stos`, or reading
+# two fields at once, costs more than a small product does.
+set(call_path_flags -fno-tree-slp-vectorize)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(APPEND call_path_flags -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+endif()
+
 function(shared_library name soname_version exports)
     add_library(${name} SHARED ${ARGN})
     set_target_properties(${name} PROPERTIES SOVERSION ${soname_version} LINK_DEPENDS ${exports})
     target_link_libraries(${name} PUBLIC headers PRIVATE internal)
+    target_compile_options(${name} PRIVATE ${call_path_flags})
     target_link_options(${name} PRIVATE LINKER:--version-script=${exports})
     install(TARGETS ${name} DESTINATION lib)
 endfunction()

@@ -38,7 +38,8 @@ static void a_graph_reads_device_scalars_when_it_runs(void **state)
     hipGraphExec_t instance = end_capture();
     assert_batch(&c, 0, "a capture runs nothing");
 
-    for (double alpha = 0.5; alpha > 0.2; alpha /= 2) { // NOLINT(cert-flp30-c)
+    for (int round = 1; round <= 2; round++) {
+        const double alpha = 0.25 * round;
         assert_ok(
             hipMemcpy(scalars, to_elements('h', (double complex[]){alpha}, 1), sizeof *scalars, hipMemcpyDefault));
         replay(instance);

@@ -23,7 +23,7 @@ static int shell(const char *command)
     char line[8192], self[2048] = {0};
     assert_true(readlink("/proc/self/exe", self, sizeof self - 1) > 0);
     snprintf(line, sizeof line, "cd %s && PATH='%s':$PATH && (%s) 2>&1", folder, dirname(self), command);
-    FILE *pipe = popen(line, "r"); // NOLINT(cert-env33-c)
+    FILE *pipe = popen(line, "r"); // NOLINT(bugprone-command-processor)
     assert_non_null(pipe);
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     const int status = pclose(pipe);
@@ -60,7 +60,8 @@ static int read_numbers(FILE *file, double *x)
     int count = 0;
     x[0] = x[1] = x[2] = x[3] = 0;
     while (count < 1 && fgets(line, sizeof line, file))
-        count = sscanf(line, "%lf %lf %lf %lf", x, x + 1, x + 2, x + 3); // NOLINT(cert-err34-c)
+        count = sscanf(line, "%lf %lf %lf %lf", x, x + 1, x + 2,
+                       x + 3); // NOLINT(bugprone-unchecked-string-to-number-conversion)
     return count;
 }
 

@@ -62,8 +62,10 @@ static void addresses_are_classified(void **state)
     char *device = NULL, *pinned = NULL, *managed = NULL, *plain = host_memory(4096);
     void *found = NULL;
     size_t size = 0;
-    assert_ok(hipMalloc((void **)&device, 1000) || hipHostMalloc((void **)&pinned, 1000, 0) ||
-              hipMallocManaged((void **)&managed, 1000, hipMemAttachGlobal));
+    assert_ok(hipMalloc((void **)&device, 1000));
+    assert_ok(hipHostMalloc((void **)&pinned, 1000, 0));
+    assert_ok(hipMallocManaged((void **)&managed, 1000, hipMemAttachGlobal));
+
     assert_int_equal(type_at(device + 999), hipMemoryTypeDevice);
     assert_int_equal(type_at(pinned + 1), hipMemoryTypeHost);
     assert_int_equal(type_at(managed), hipMemoryTypeManaged);

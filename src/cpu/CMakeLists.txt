@@ -20,6 +20,9 @@ function(cpu_kernels isa)
     endforeach()
 endfunction()
 
+# A sparse row takes the same path on any thread, so there the compiler may fuse.
+set_source_files_properties(kernels/sparse_product.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
 cpu_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set(avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)

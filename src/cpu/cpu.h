@@ -9,7 +9,7 @@
 extern struct cpu {
     const char *instruction_set;
     const struct cpu_kernels *kernels[ELEMENT_COUNT];
-    int vector_bytes;
+    double nanoseconds_a_byte; /* of multiply-adds on one thread, roughly */
     int64_t l2_bytes, l3_bytes;
 } cpu;
 

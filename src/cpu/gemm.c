@@ -3,16 +3,17 @@
 #include "cpu/cpu.h"
 #include "cpu/pool.h"
 
+#include <math.h>
+
 enum { TASKS_PER_THREAD = 4, ROW_GRAIN = 32, COLUMN_GRAIN = 6 };
 
 /* A rough time for one member on one thread. */
-static double nanoseconds_each(enum element type, int64_t m, int64_t n, int64_t k)
+static inline double nanoseconds_each(enum element type, int64_t m, int64_t n, int64_t k)
 {
-    const int size = element_size(type == ELEMENT_F16 ? ELEMENT_F32 : type);
-    const double column_bytes = (double)m * size + cpu.vector_bytes / 2.0; /* the last vector is part empty */
-    const double arithmetic = column_bytes * (double)n * (double)k * (1 + is_complex(type)) / (4.0 * cpu.vector_bytes);
-    const double traffic = (column_bytes * (double)(n + k) + (double)n * (double)k * size) / 128;
-    return 6 + arithmetic + traffic;
+    const double size = element_size(type == ELEMENT_F16 ? ELEMENT_F32 : type), depth = (double)k, width = (double)n;
+    const double column_bytes = (double)m * size + 16; /* the last vector is part empty */
+    const double arithmetic = column_bytes * width * depth * (1 + is_complex(type)) * cpu.nanoseconds_a_byte;
+    return 6 + arithmetic + (column_bytes * (width + depth) + width * depth * size) / 128;
 }
 
 /* Blocks of C, numbered down, then across, then through the batch. */
@@ -42,15 +43,15 @@ static struct grid choose_grid(const struct gemm *g, int threads)
     if (g->batch >= wanted || threads == 1)
         return grid_of(g, least_down, least_across, max64(g->batch / wanted, 1));
 
-    struct grid best = {0};
-    double least = 0;
+    struct grid best = grid_of(g, least_down, least_across, 1);
+    double least = INFINITY;
     for (int64_t down = least_down; down < least_down + threads; down++) {
         const int64_t across = max64(least_across, threads / (down * g->batch));
         for (int64_t more = 0; more < 2; more++) {
             const struct grid grid = grid_of(g, down, across + more, 1);
             const double rows = (double)min64(grid.rows, g->m), cols = (double)min64(grid.cols, g->n);
             const double time = (double)ceil_div(task_count(&grid), threads) * (rows * cols + 24 * rows + 12 * cols);
-            if (!best.g || time < least) {
+            if (time < least) {
                 best = grid;
                 least = time;
             }
@@ -80,7 +81,8 @@ static void resolve_scalars(struct gemm *g)
 
 static hipError_t multiply(const struct gemm *g)
 {
-    const int threads = threads_for(nanoseconds_each(g->type, g->m, g->n, g->k) * (double)g->batch);
+    const bool tiny = (g->m | g->n | g->k) < 16 && g->batch == 1; /* even the estimate would show */
+    const int threads = tiny ? 1 : threads_for(nanoseconds_each(g->type, g->m, g->n, g->k) * (double)g->batch);
     if (threads > 1 || g->m > GEMM_BLOCK_SIDE || g->n > GEMM_BLOCK_SIDE) {
         struct grid grid = choose_grid(g, threads);
         return run_tasks(task_count(&grid), threads, GEMM_SCRATCH_BYTES, multiply_blocks, &grid);
@@ -180,9 +182,11 @@ hipError_t cpu_gemm_groups(const struct gemm_groups *groups)
             if (!is_idle(&g))
                 TRY(multiply(&g));
         } else {
-            for (room -= each * (double)size; room < 0 && tasks < threads * TASKS_PER_THREAD - 1; room += run_time) {
+            room -= each * (double)size;
+            while (room < 0 && tasks < threads * TASKS_PER_THREAD - 1) {
                 at.member = max64(size + (int64_t)(room / each), 0);
                 runs.starts[++tasks] = at;
+                room += run_time;
             }
         }
         at.first += size;

@@ -17,18 +17,20 @@ extern const struct cpu_kernels EACH_TYPE(, baseline);
 /* The best that the processor runs, and no better than `isa` if that is one of this architecture's. */
 void choose_kernels(const char *isa)
 {
-    cpu = (struct cpu){.instruction_set = "baseline", .kernels = {EACH_TYPE(&, baseline)}, .vector_bytes = 16};
+    cpu = (struct cpu){
+        .instruction_set = "baseline", .kernels = {EACH_TYPE(&, baseline)}, .nanoseconds_a_byte = 1.0 / 64};
     if (strcmp(isa, "baseline") == 0)
         return;
 #if defined(__x86_64__)
     __builtin_cpu_init(); /* this may run before the constructors */
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
         return; /* every processor with these has F16C too */
-    cpu = (struct cpu){.instruction_set = "avx2", .kernels = {EACH_TYPE(&, avx2)}, .vector_bytes = 32};
+    cpu = (struct cpu){.instruction_set = "avx2", .kernels = {EACH_TYPE(&, avx2)}, .nanoseconds_a_byte = 1.0 / 192};
     if (strcmp(isa, "avx2") != 0 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512dq"))
-        cpu = (struct cpu){.instruction_set = "avx512", .kernels = {EACH_TYPE(&, avx512)}, .vector_bytes = 64};
+        cpu = (struct cpu){
+            .instruction_set = "avx512", .kernels = {EACH_TYPE(&, avx512)}, .nanoseconds_a_byte = 1.0 / 256};
 #elif defined(__aarch64__)
-    cpu = (struct cpu){.instruction_set = "neon", .kernels = {EACH_TYPE(&, neon)}, .vector_bytes = 16};
+    cpu = (struct cpu){.instruction_set = "neon", .kernels = {EACH_TYPE(&, neon)}, .nanoseconds_a_byte = 1.0 / 64};
 #endif
 }

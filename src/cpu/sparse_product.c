@@ -49,7 +49,7 @@ static hipError_t run_rows(struct row_job *job)
     const int threads = threads_for(products * (job->filling ? 3 : 1) + p->m);
 
     /* Arrays as wide as C are faster than hashing, unless they are huge or clearing them outweighs the products. */
-    if (p->n <= MOST_DIRECT_COLUMNS && (double)p->n * threads <= 16 * products + 4096)
+    if (p->n <= MOST_DIRECT_COLUMNS && p->n <= 4 * products + 4096)
         job->store_size = job->kernels->row_store_size(p->n, job->filling);
     job->rows = ceil_div(p->m, (int64_t)threads * TASKS_PER_THREAD);
     TRY(run_tasks(ceil_div(p->m, job->rows), threads, job->store_size, serve_rows, job));

@@ -93,7 +93,10 @@ static hipError_t capture_status(hipStream_t stream, hipStreamCaptureStatus *sta
 static hipError_t capture_begin(hipStream_t stream, hipStreamCaptureMode mode)
 {
     (void)mode; /* it only says which other calls are unsafe meanwhile, and here none is */
-    struct capture *capture = hold_capture(capture_number(stream));
+    hipStream_t origin = object_of(stream);
+    if (!origin)
+        return hipErrorStreamCaptureUnsupported;
+    struct capture *capture = hold_capture(origin->capture);
     if (capture) {
         release_capture(capture, hipSuccess);
         return hipErrorIllegalState;
@@ -104,7 +107,7 @@ static hipError_t capture_begin(hipStream_t stream, hipStreamCaptureMode mode)
         return hipErrorOutOfMemory;
     }
     pthread_mutex_lock(&lock);
-    capture->origin = object_of(stream);
+    capture->origin = origin;
     capture->origin->capture = capture->number = ++captures_begun;
     capture->next = captures;
     captures = capture;
@@ -162,7 +165,7 @@ static hipError_t stream_destroy(hipStream_t stream)
     hipGraph_t abandoned = NULL;
     if (capture_end(stream, &abandoned) == hipSuccess)
         graph_destroy(abandoned);
-    free(stream);
+    free(stream); // NOLINT(clang-analyzer-unix.Malloc): the special streams never get here
     return hipSuccess;
 }
 

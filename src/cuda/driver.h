@@ -23,7 +23,7 @@
 
 /* cuda.h renames some functions to their current versions, here as everywhere. */
 extern struct driver {
-#define SLOT(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define SLOT(name) __typeof__(name) *name;
     DRIVER_FUNCTIONS(SLOT)
 #undef SLOT
 } driver;

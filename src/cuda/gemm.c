@@ -7,21 +7,21 @@ static hipError_t launch_batch(struct lane lane, const struct gemm *g, enum comp
 {
     static struct kernel small[] = KERNELS(gemm, "gemm_small"), medium[] = KERNELS(gemm, "gemm_medium"),
                          large[] = KERNELS(gemm, "gemm_large");
-    const bool complex = is_complex(g->type), by_block = suits_block(g->m, g->n, g->k) || (complex && min64(min64(g->m, g->n), g->k) > 16);
+    const bool complex = is_complex(g->type),
+               by_block = suits_block(g->m, g->n, g->k) || (complex && min64(min64(g->m, g->n), g->k) > 16);
     const struct block_shape shape = large_shape(complex, lane.gpu->hopper);
- const int size = element_size(g->type), rows = shape.rows;
+    const int size = element_size(g->type), rows = shape.rows;
     const int64_t large_tiles = ceil_div(g->m, rows) * ceil_div(g->n, BLOCK_COLS) * g->batch;
     const struct gemm_work work = {*g, item_count(complex, by_block, g->m, g->n, g->batch), company == LATER_SIBLING};
 
     /* Large tiles are not trimmed at the edges, and need the whole GPU or a sibling to fill it. */
     const double filled = (double)g->m * (double)g->n * (double)g->batch / ((double)large_tiles * rows * BLOCK_COLS);
     if (by_block && g->k >= 256 && filled > 0.85 && (large_tiles >= 2 * lane.gpu->multiprocessors || company != ALONE))
-        return launch(lane, &large[g->type],
-                      (struct grid){large_tiles, GEMM_THREADS, block_bytes(shape, size), 1}, &work);
+        return launch(lane, &large[g->type], (struct grid){large_tiles, GEMM_THREADS, block_bytes(shape, size), 1},
+                      &work);
     if (by_block)
         return launch(lane, &medium[g->type],
-                      (struct grid){work.items, GEMM_THREADS, block_bytes(medium_shape(), size), 1},
-                      &work);
+                      (struct grid){work.items, GEMM_THREADS, block_bytes(medium_shape(), size), 1}, &work);
     return launch(lane, &small[g->type], (struct grid){ceil_div(work.items, GEMM_WARPS), GEMM_THREADS, 0, 1}, &work);
 }
 
@@ -58,4 +58,3 @@ hipError_t launch_gemm(struct lane lane, const struct gemm *g, enum company comp
 }
 
 hipError_t cuda_gemm(struct lane lane, const struct gemm *g) { return launch_gemm(lane, g, ALONE); }
-

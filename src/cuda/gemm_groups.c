@@ -18,7 +18,8 @@ static inline int64_t leading_dimension(const struct view *v) { return v->row_st
 /* Not if it would overflow a record or the count of items, or is long enough to pay for a launch of its own. */
 static inline bool fits_record(const struct gemm *g, int64_t first)
 {
-    const int64_t ints = g->k | (first + g->batch) | leading_dimension(&g->a) | leading_dimension(&g->b) | g->c.col_stride;
+    const int64_t ints =
+        g->k | (first + g->batch) | leading_dimension(&g->a) | leading_dimension(&g->b) | g->c.col_stride;
     if ((ints >> 31 | (g->m | g->n) >> 15) != 0)
         return false;
     return (g->m + 16) * (g->n + 16) * g->batch < 1 << 25 && ((g->m - 512) | (g->n - 512) | (g->k - 512)) < 0;
@@ -27,14 +28,17 @@ static inline bool fits_record(const struct gemm *g, int64_t first)
 static hipError_t launch_alone(struct lister *l, int64_t group, int64_t first)
 {
     const struct gemm g = gemm_of_group(l->groups, group, first);
-    const enum company company = l->groups->count == 1 ? ALONE : l->work.follows_sibling ? LATER_SIBLING : FIRST_SIBLING;
+    const enum company company = l->groups->count == 1     ? ALONE
+                                 : l->work.follows_sibling ? LATER_SIBLING
+                                                           : FIRST_SIBLING;
     l->work.follows_sibling = true;
     return launch_gemm(l->lane, &g, company);
 }
 
 /* Lists groups until `most` records are written. The constant arguments fold the tests of width and type away. */
 static inline __attribute__((always_inline)) hipError_t list_as(bool wide, enum element type, struct lister *l,
-                                                                struct group_record *records, unsigned capacity, unsigned most)
+                                                                struct group_record *records, unsigned capacity,
+                                                                unsigned most)
 {
     struct gemm_groups groups = *l->groups;
     groups.wide = wide;
@@ -86,15 +90,18 @@ static inline __attribute__((always_inline)) hipError_t list_as(bool wide, enum 
 static hipError_t list_groups(struct lister *l, struct group_record *records, unsigned capacity, unsigned most)
 {
     if (l->groups->type == ELEMENT_F64)
-        return l->groups->wide ? list_as(true, ELEMENT_F64, l, records, capacity, most) : list_as(false, ELEMENT_F64, l, records, capacity, most);
-    return l->groups->wide ? list_as(true, ELEMENT_F32, l, records, capacity, most) : list_as(false, ELEMENT_F32, l, records, capacity, most);
+        return l->groups->wide ? list_as(true, ELEMENT_F64, l, records, capacity, most)
+                               : list_as(false, ELEMENT_F64, l, records, capacity, most);
+    return l->groups->wide ? list_as(true, ELEMENT_F32, l, records, capacity, most)
+                           : list_as(false, ELEMENT_F32, l, records, capacity, most);
 }
 
 static hipError_t launch_lists(struct lister *l)
 {
     static struct kernel kernels[] = KERNELS(gemm, "gemm_groups");
     const enum element type = l->groups->type;
-    const int64_t by_blocks = l->work.lists[BY_BLOCK].items, by_warps = ceil_div(l->work.lists[BY_WARP].items, GEMM_WARPS);
+    const int64_t by_blocks = l->work.lists[BY_BLOCK].items,
+                  by_warps = ceil_div(l->work.lists[BY_WARP].items, GEMM_WARPS);
     if (by_blocks + by_warps == 0)
         return hipSuccess;
     const int shared_bytes = by_blocks ? block_bytes(medium_shape(), element_size(type)) : 0;
@@ -120,7 +127,8 @@ static hipError_t launch_staged(struct lister *l, unsigned most)
 
 hipError_t cuda_gemm_groups(struct lane lane, const struct gemm_groups *groups)
 {
-    struct lister l = {lane, groups, .work = {groups->a, groups->b, groups->c, .device_scalars = groups->device_scalars}};
+    struct lister l = {lane, groups,
+                       .work = {groups->a, groups->b, groups->c, .device_scalars = groups->device_scalars}};
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
     if (groups->count > CARRIED_RECORDS)
         TRY(CU(cuStreamIsCapturing(lane.stream, &capture)));

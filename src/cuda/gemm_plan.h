@@ -14,7 +14,8 @@ static inline bool suits_block(int64_t m, int64_t n, int64_t k)
 
 static inline int64_t item_count(bool complex, bool by_block, int64_t m, int64_t n, int64_t batch)
 {
-    const int log_side = __builtin_ctz(warp_tile_side(complex)) + by_block * __builtin_ctz(MEDIUM_ROWS / warp_tile_side(complex));
+    const int log_side =
+        __builtin_ctz(warp_tile_side(complex)) + by_block * __builtin_ctz(MEDIUM_ROWS / warp_tile_side(complex));
     const int64_t bundles = batch == 1 ? 1 : ((batch - 1) >> log_bundle(complex, ((m - 1) | (n - 1)) + 1)) + 1;
     return (((m - 1) >> log_side) + 1) * (((n - 1) >> log_side) + 1) * bundles;
 }

@@ -21,7 +21,9 @@ static struct stored stored_of(const struct view *v, int64_t lines, int64_t dept
                        k_runs ? lines : depth,
                        k_runs ? line_stride : depth_stride,
                        v->batch_stride ? batch : 1,
-                       v->batch_stride, k_runs, 1};
+                       v->batch_stride,
+                       k_runs,
+                       1};
     x.ld = x.cols == 1 ? round_up(x.rows, 8) : x.ld;
     x.stride = x.members == 1 ? 0 : x.stride;
     return x;
@@ -39,7 +41,8 @@ static struct stored stored_b(const struct gemm *g)
 
 static bool tma_can_address(struct stored x)
 {
-    return x.step == 1 && (uintptr_t)x.data % 16 == 0 && (x.ld | x.stride) % 8 == 0 && (uint64_t)(x.ld | x.stride) >> 39 == 0;
+    return x.step == 1 && (uintptr_t)x.data % 16 == 0 && (x.ld | x.stride) % 8 == 0 &&
+           (uint64_t)(x.ld | x.stride) >> 39 == 0;
 }
 
 bool suits_hopper_hgemm(const struct gemm *g)
@@ -78,11 +81,12 @@ static hipError_t repack(struct lane lane, struct stored operands[2], char *scra
         const int64_t ld = repacked_ld(*x), bytes = repacked_bytes(*x);
         if (!ld)
             continue;
-        work.operands[i] = (struct repacking){
-            x->data, scratch, x->step, x->ld, ld, ceil_div(ld / 8 * x->cols, HELPER_THREADS), (int)x->rows, (int)x->cols};
+        work.operands[i] = (struct repacking){x->data,      scratch,     x->step,
+                                              x->ld,        ld,          ceil_div(ld / 8 * x->cols, HELPER_THREADS),
+                                              (int)x->rows, (int)x->cols};
         x->data = scratch;
         x->ld = ld;
- x->step = 1;
+        x->step = 1;
         scratch += bytes;
     }
     const int64_t blocks = work.operands[0].blocks + work.operands[1].blocks;
@@ -93,7 +97,8 @@ static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_
                            struct stored b, const struct hgemm_output *out)
 {
     const struct stored c = {
-        out->c, g->m, g->n, g->n == 1 ? round_up(g->m, 8) : out->ldc, g->batch, g->batch == 1 ? 0 : out->batch_stride, false, 1};
+        out->c, g->m, g->n, g->n == 1 ? round_up(g->m, 8) : out->ldc, g->batch, g->batch == 1 ? 0 : out->batch_stride,
+        false,  1};
     /* A thin operand that runs along k gets a thin box: the stale lines beside it reach only sums that are not stored.
      * Any other thin operand comes in slivers of cache lines, for which blocks in step would queue at L2. */
     const int a_lines = a.k_runs ? (int)min64(g->m, BOX) : BOX, b_lines = b.k_runs ? (int)min64(g->n, BOX) : BOX;
@@ -134,7 +139,8 @@ static hipError_t finish(struct lane lane, struct hgemm_output out)
 /* Slivers of cache lines are slow to fetch. If every block needs the same ones, it pays to turn them along k first. */
 static struct stored turned_if_thin(struct stored x, const struct gemm *g)
 {
-    if (x.k_runs || x.rows > 16 || g->batch > 1 || max64(g->m, g->n) * g->k < 1 << 24 || min64(g->k, max64(g->m, g->n)) < 1024)
+    if (x.k_runs || x.rows > 16 || g->batch > 1 || max64(g->m, g->n) * g->k < 1 << 24 ||
+        min64(g->k, max64(g->m, g->n)) < 1024)
         return x;
     return (struct stored){x.data, x.cols, x.rows, 1, 1, 0, true, x.ld};
 }

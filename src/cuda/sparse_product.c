@@ -125,7 +125,8 @@ static hipError_t fill_bin(struct lane lane, const struct sparse_product *p, str
 
 static hipError_t merge_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work)
 {
-    static struct kernel count = KERNEL(sparse_product, "sparse_count_merge"), fill[] = KERNELS(sparse_product, "sparse_fill_merge");
+    static struct kernel count = KERNEL(sparse_product, "sparse_count_merge"),
+                         fill[] = KERNELS(sparse_product, "sparse_fill_merge");
     if (!work->sorted)
         return work->filling ? fill_bin(lane, p, work, MERGE_FILL_BITS) : count_bin(lane, p, work, MERGE_COUNT_BITS);
     if (!work->filling)
@@ -134,7 +135,8 @@ static hipError_t merge_bin(struct lane lane, const struct sparse_product *p, st
 }
 
 /* The ordinary bins up to `lowest` make one launch, and so do those from `highest` up. */
-static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest, int highest)
+static hipError_t run_bins(struct lane lane, const struct sparse_product *p, struct sparse_work *work, int lowest,
+                           int highest)
 {
     struct census census;
     TRY(bin_rows(lane, p, work, &census));
@@ -171,7 +173,8 @@ hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p)
     return hipSuccess;
 }
 
-/* C aligns a complex number only as its parts. Such values are rare, so they are copied, and kernels load them whole. */
+/* C aligns a complex number only as its parts. Such values are rare, so they are copied, and kernels load them whole.
+ */
 static hipError_t align_values(struct lane lane, struct csr *x, size_t size, char **copy)
 {
     if ((uintptr_t)x->values % size == 0)

@@ -75,7 +75,8 @@ hipError_t send_staging(struct lane lane, struct staging *s, size_t head, size_t
     const size_t pieces[][2] = {{0, head}, {STAGING_BYTES - tail, tail}};
     for (size_t i = 0; i < COUNT(pieces); i++)
         if (pieces[i][1])
-            TRY(CU(cuMemcpyAsync((CUdeviceptr)s->device + pieces[i][0], (CUdeviceptr)s->host + pieces[i][0], pieces[i][1], s->copier)));
+            TRY(CU(cuMemcpyAsync((CUdeviceptr)s->device + pieces[i][0], (CUdeviceptr)s->host + pieces[i][0],
+                                 pieces[i][1], s->copier)));
     TRY(CU(cuEventRecord(s->copied, s->copier)));
     return CU(cuStreamWaitEvent(lane.stream, s->copied, 0));
 }

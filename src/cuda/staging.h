@@ -1,5 +1,5 @@
-/* Room for arguments too large to be kernel parameters. The host writes them, and a stream of its own copies them to the
- * device while the work queued earlier still runs. Not for use in a capture. */
+/* Room for arguments too large to be kernel parameters. The host writes them, and a stream of its own copies them to
+ * the device while the work queued earlier still runs. Not for use in a capture. */
 #ifndef OUTCROP_CUDA_STAGING_H
 #define OUTCROP_CUDA_STAGING_H
 

@@ -64,7 +64,9 @@ def types_module(library: Library) -> list[str]:
 
 
 def bindings_module(library: Library, name: str) -> list[str]:
-    interfaces, generics, procedures = [], [], []
+    interfaces: list[str] = []
+    generics: list[str] = []
+    procedures: list[str] = []
     for function in library.functions:
         forms, raw = list(forms_of(function)), c_form(function)
         if raw not in forms:

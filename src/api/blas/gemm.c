@@ -9,10 +9,11 @@ static inline int64_t operation_fault(int transpose)
     return -((unsigned)transpose - NO_TRANSPOSE > CONJUGATE_TRANSPOSE - NO_TRANSPOSE);
 }
 
-static inline int64_t size_fault(int trans_a, int trans_b, uint64_t m, uint64_t n, uint64_t k, uint64_t batch, uint64_t lda,
-                                 uint64_t ldb, uint64_t ldc)
+static inline int64_t size_fault(int trans_a, int trans_b, uint64_t m, uint64_t n, uint64_t k, uint64_t batch,
+                                 uint64_t lda, uint64_t ldb, uint64_t ldc)
 {
-    const uint64_t a_rows = m ^ ((m ^ k) & -(trans_a != NO_TRANSPOSE)), b_rows = k ^ ((k ^ n) & -(trans_b != NO_TRANSPOSE));
+    const uint64_t a_rows = m ^ ((m ^ k) & -(trans_a != NO_TRANSPOSE)),
+                   b_rows = k ^ ((k ^ n) & -(trans_b != NO_TRANSPOSE));
     return (int64_t)(m | n | k | batch | lda | ldb | ldc | (lda - a_rows) | (ldb - b_rows) | (ldc - m));
 }
 
@@ -21,7 +22,8 @@ static inline rocblas_status check_shape(int trans_a, int trans_b, int64_t m, in
 {
     if (operation_fault(trans_a) || operation_fault(trans_b))
         return rocblas_status_invalid_value;
-    return size_fault(trans_a, trans_b, m, n, k, batch, lda, ldb, ldc) < 0 ? rocblas_status_invalid_size : rocblas_status_success;
+    return size_fault(trans_a, trans_b, m, n, k, batch, lda, ldb, ldc) < 0 ? rocblas_status_invalid_size
+                                                                           : rocblas_status_success;
 }
 
 rocblas_status outcrop_gemm(rocblas_handle handle, const struct gemm_call *call)
@@ -58,7 +60,8 @@ rocblas_status outcrop_gemm(rocblas_handle handle, const struct gemm_call *call)
     return is_idle(&g) ? rocblas_status_success : run(handle, OPERATION_GEMM, &g);
 }
 
-/* Says whether every group is valid, in a loop without exits that the compiler can vectorise. A sign bit marks a fault. */
+/* Says whether every group is valid, in a loop without exits that the compiler can vectorise. A sign bit marks a fault.
+ */
 static inline __attribute__((always_inline)) bool all_valid(bool wide, struct gemm_groups g, int64_t *problems)
 {
     int64_t faults = 0;
@@ -67,8 +70,9 @@ static inline __attribute__((always_inline)) bool all_valid(bool wide, struct ge
     for (int64_t i = 0; i < g.count; i++) {
         const int64_t size = group_entry(&g, g.size, i);
         faults |= operation_fault(g.trans_a[i]) | operation_fault(g.trans_b[i]) |
-                  size_fault(g.trans_a[i], g.trans_b[i], group_entry(&g, g.m, i), group_entry(&g, g.n, i), group_entry(&g, g.k, i),
-                             size, group_entry(&g, g.lda, i), group_entry(&g, g.ldb, i), group_entry(&g, g.ldc, i));
+                  size_fault(g.trans_a[i], g.trans_b[i], group_entry(&g, g.m, i), group_entry(&g, g.n, i),
+                             group_entry(&g, g.k, i), size, group_entry(&g, g.lda, i), group_entry(&g, g.ldb, i),
+                             group_entry(&g, g.ldc, i));
         total += size;
         sizes |= size;
     }

@@ -131,7 +131,7 @@ INLINE void sweep_tiles(struct plan *plan, struct sweep s)
                 t->ahead_at = 0;
             }
             VARIANT(tile_kernels)
-            [last / LANES][cols - 1](t, s.a + i * s.a_row, b, c + (int64_t)i * ELEMENT_BYTES, (int)(last % LANES) + 1);
+            [last / LANES][cols - 1](t, s.a + i *s.a_row, b, c + (int64_t)i *ELEMENT_BYTES, (int)(last % LANES) + 1);
         }
         if (IS_HALF && s.rounded)
             finish_columns(plan->g, s.rounded + j * plan->g->c.col_stride * STORED_BYTES, c, t->c_col, s.rows, cols);
@@ -199,17 +199,16 @@ static void multiply_in_blocks(struct plan plan, const char *a, const char *b, c
     }
 }
 
-/* The prefetch step that gets through operands of this size during one member. They are taken to be contiguous. */
+/* The prefetch step that gets through an operand of this size during one member, taking it to be contiguous. */
 INLINE int64_t step_to_cover(const struct plan *plan, int64_t elements)
 {
-    const float tiles =
-        (float)(plan->rows + plan->tile_rows - 1) / (float)plan->tile_rows * (float)plan->cols / (float)plan->tile_cols;
-    return min64((int64_t)((float)(elements * STORED_BYTES) / (tiles * (float)plan->depth) * 1.4F) + 4, 2 * CACHE_LINE);
+    const unsigned tiles =
+        ((unsigned)(plan->rows - 1) / plan->tile_rows + 1) * ((unsigned)(plan->cols - 1) / plan->tile_cols + 1);
+    return (unsigned)(elements * STORED_BYTES - 1) / (tiles * plan->depth) + 1;
 }
 
 INLINE void multiply_members(const struct gemm *g, const struct block *block, struct outlook outlook, char *scratch)
 {
-    enum { LEAD_BYTES = 1024 }; /* how far ahead the prefetches run, at the least */
     struct plan plan;
     make_plan(&plan, g, block, scratch);
     struct tiles *t = &plan.tiles;
@@ -221,27 +220,28 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
     t->ahead_step = plan.regime == SMALL ? 0 : plan.regime == THIN ? t->a_step : ELEMENT_BYTES;
     if (plan.regime == SMALL && outlook.members > 1) {
         const int64_t largest = max64(plan.rows * (int64_t)plan.cols, max64(plan.rows, plan.cols) * g->k);
-        lead = largest * STORED_BYTES >= LEAD_BYTES ? 1 : LEAD_BYTES >> (63 - __builtin_clzll(largest * STORED_BYTES));
-        t->ahead_step = step_to_cover(&plan, g->batch == 1 && outlook.next_elements ? outlook.next_elements : largest);
+        const int64_t next = g->batch == 1 && outlook.next_elements ? outlook.next_elements : largest;
+        const int64_t step = step_to_cover(&plan, next);
+        /* A batch with little arithmetic to hide behind streams better by the hardware's prefetcher alone. */
+        lead = g->batch == 1 || (step <= CACHE_LINE && largest * STORED_BYTES >= 1024);
+        t->ahead_step = lead * min64(step, 2 * CACHE_LINE);
     }
 
     const bool in_place = plan.regime == SMALL && !plan.pack_a && !plan.pack_b;
     const unsigned last_row = plan.rows - 1;
-    tile_kernel *only_tile = in_place && plan.rows <= plan.tile_rows && plan.cols <= plan.tile_cols
-                                 ? VARIANT(tile_kernels)[last_row / LANES][plan.cols - 1]
-                                 : NULL;
-    const struct view a_view = g->a, b_view = g->b, c_view = g->c;
+    if (in_place && block->members > 1 && last_row < LANES && plan.rows == g->m && plan.cols == g->n &&
+        plan.cols % plan.tile_cols == 0) {
+        const struct tile_run run = {
+            g,        block->member, block->member + block->members, outlook.members, lead, plan.cols / plan.tile_cols,
+            plan.rows};
+        VARIANT(run_kernels)[plan.tile_cols - 1](t, &run);
+        return;
+    }
     for (int64_t member = block->member, end = member + block->members; member < end; member++) {
-        const char *a = member_address(&a_view, member) + a_at, *b = member_address(&b_view, member) + b_at;
-        char *c = member_address(&c_view, member) + c_at;
-        const int64_t next = min64(member + lead, outlook.members - 1);
-        t->ahead[0] = member_address(&a_view, next);
-        t->ahead[1] = member_address(&b_view, next);
-        t->ahead[2] = member_address(&c_view, next);
-        t->ahead_at = 0;
-        if (only_tile)
-            only_tile(t, a, b, c, (int)(last_row % LANES) + 1);
-        else if (in_place)
+        const char *a = member_address(&g->a, member) + a_at, *b = member_address(&g->b, member) + b_at;
+        char *c = member_address(&g->c, member) + c_at;
+        look_ahead(t, &g->a, &g->b, &g->c, min64(member + lead, outlook.members - 1));
+        if (in_place)
             sweep_tiles(&plan, (struct sweep){a, b, c, STORED_BYTES, t->b_col, plan.rows, NULL});
         else
             multiply_in_blocks(plan, a, b, c);

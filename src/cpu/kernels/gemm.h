@@ -8,6 +8,7 @@ enum {
     SUM_REGISTERS = VECTOR_REGISTERS * 3 / 4,
     TILE_VECTORS = VECTOR_REGISTERS / 8, /* the height of the tallest tile */
     TILE_COLUMNS = 8,                    /* the width of the widest */
+
     STREAMS = 3,
 };
 
@@ -28,11 +29,32 @@ struct tiles {
     int64_t ahead_at, ahead_step;
 };
 
+INLINE void look_ahead(struct tiles *t, const struct view *a, const struct view *b, const struct view *c,
+                       int64_t member)
+{
+    t->ahead[0] = member_address(a, member);
+    t->ahead[1] = member_address(b, member);
+    t->ahead[2] = member_address(c, member);
+    t->ahead_at = 0;
+}
+
 /* C = alpha A B + beta C on one tile, whose last vector has `last_rows` elements. */
 typedef void tile_kernel(struct tiles *t, const char *a, const char *b, char *c, int last_rows);
 
 /* By vectors - 1 and columns - 1, up to WIDEST_TILE(vectors). */
 extern tile_kernel *const VARIANT(tile_kernels)[TILE_VECTORS][TILE_COLUMNS];
+
+/* Members of a batch that are a row of equal tiles each, one vector tall. Calls and set-up would cost as much as
+ * their arithmetic, so the loop over them is inside the kernel. */
+struct tile_run {
+    const struct gemm *g;
+    int64_t first, end, known; /* members; `known` have an address */
+    int64_t lead;              /* from a member to the one that it prefetches */
+    int across, last_rows;
+};
+
+typedef void run_kernel(const struct tiles *t, const struct tile_run *run);
+extern run_kernel *const VARIANT(run_kernels)[TILE_COLUMNS];
 
 /* Part of an operand: `lines` rows of A or columns of B, each `depth` long. One stride is STORED_BYTES. */
 struct slab {
@@ -50,9 +72,9 @@ void VARIANT(pack_lines)(char *to, struct slab from, int64_t pitch);
 /* Says whether a real product has one long operand, contiguous along k, and one of a few lines. */
 INLINE bool suits_dot_form(const struct gemm *g)
 {
-    const bool few_columns = g->a.col_stride == 1 && g->a.row_stride != 1 && g->n <= 16;
-    const bool few_rows = g->b.row_stride == 1 && g->m <= LANES / 2;
-    return !IS_COMPLEX && g->k >= 16 * LANES && (few_columns || few_rows);
+    if (IS_COMPLEX || g->k < 16 * LANES)
+        return false;
+    return (g->a.col_stride == 1 && g->a.row_stride != 1 && g->n <= 16) || (g->b.row_stride == 1 && g->m <= LANES / 2);
 }
 
 void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int64_t member, char *scratch);

@@ -11,10 +11,8 @@ enum {
 
 INLINE real sum_of_lanes(vector v)
 {
-    UNROLL (stage, __builtin_ctz(LANES)) {
-#define WORD_NUMBER(word) word
-        v += (vector)permute_words((floats)v, (ints){EACH_WORD(WORD_NUMBER)} ^ (ELEMENT_WORDS << stage));
-    }
+    UNROLL (stage, __builtin_ctz(LANES))
+        v += (vector)permute_words((floats)v, word_numbers() ^ (ELEMENT_WORDS << stage));
     return v[0];
 }
 

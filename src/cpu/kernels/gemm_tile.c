@@ -78,7 +78,22 @@ INLINE void add_old(tile_sums sums, int vectors, int columns, bool by_real, cons
     }
 }
 
-INLINE void tile(int vectors, int columns, struct tiles *t, const char *a, const char *b, char *c, int last_rows)
+INLINE void store_sums(tile_sums sums, int vectors, int columns, bool whole, char *c, int64_t c_col, int last_rows)
+{
+    UNROLL (j, columns) {
+        UNROLL (i, vectors - 1)
+            store(c + i * VECTOR_BYTES, sums[j][0][i]);
+        if (whole)
+            store(c + (vectors - 1) * VECTOR_BYTES, sums[j][0][vectors - 1]);
+        else
+            store_some(c + (vectors - 1) * VECTOR_BYTES, sums[j][0][vectors - 1], last_rows);
+        c += c_col;
+        OPAQUE(c);
+    }
+}
+
+INLINE void tile(int vectors, int columns, bool packed, struct tiles *t, const char *a, const char *b, char *c,
+                 int last_rows)
 {
     if (columns > WIDEST_TILE(vectors))
         return;
@@ -88,7 +103,7 @@ INLINE void tile(int vectors, int columns, struct tiles *t, const char *a, const
             UNROLL (i, vectors)
                 sums[j][part][i] = (vector){0};
 
-    if (t->packed) {
+    if (packed) {
         const char *line = c;
         UNROLL (j, columns) {
             UNROLL (i, (vectors * VECTOR_BYTES + CACHE_LINE - 1) / CACHE_LINE + 1)
@@ -113,20 +128,32 @@ INLINE void tile(int vectors, int columns, struct tiles *t, const char *a, const
         add_old(sums, vectors, columns, false, t, c, last_rows);
     else if (t->beta_re != 0)
         add_old(sums, vectors, columns, true, t, c, last_rows);
-    const int64_t c_col = t->c_col;
-    UNROLL (j, columns) {
-        UNROLL (i, vectors - 1)
-            store(c + i * VECTOR_BYTES, sums[j][0][i]);
-        store_some(c + (vectors - 1) * VECTOR_BYTES, sums[j][0][vectors - 1], last_rows);
-        c += c_col;
-        OPAQUE(c);
+    if (last_rows == LANES)
+        store_sums(sums, vectors, columns, true, c, t->c_col, LANES);
+    else
+        store_sums(sums, vectors, columns, false, c, t->c_col, last_rows);
+}
+
+INLINE void tile_run(int columns, const struct tiles *shared, const struct tile_run *run)
+{
+    struct tiles t = *shared;
+    const struct view a_view = run->g->a, b_view = run->g->b, c_view = run->g->c;
+    const int last_rows = run->last_rows;
+    for (int64_t member = run->first, end = run->end; member < end; member++) {
+        const char *a = member_address(&a_view, member), *b = member_address(&b_view, member);
+        char *c = member_address(&c_view, member);
+        look_ahead(&t, &a_view, &b_view, &c_view, min64(member + run->lead, run->known - 1));
+        for (int left = run->across; left > 0; left--, b += columns * t.b_col, c += columns * t.c_col)
+            tile(1, columns, false, &t, a, b, c, last_rows);
     }
 }
 
 // clang-format off
 #define DEFINE(v, n) \
     static void tile_##v##x##n(struct tiles *t, const char *a, const char *b, char *c, int last_rows) \
-    { tile(v, n, t, a, b, c, last_rows); }
+    { tile(v, n, t->packed, t, a, b, c, last_rows); }
+#define DEFINE_RUN(v, n) static void run_##v##x##n(const struct tiles *t, const struct tile_run *run) { tile_run(n, t, run); }
+#define RUN_NAME(v, n) run_##v##x##n,
 #define NAME(v, n) tile_##v##x##n,
 #define EACH_WIDTH(F, v) F(v, 1) F(v, 2) F(v, 3) F(v, 4) F(v, 5) F(v, 6) F(v, 7) F(v, 8)
 
@@ -145,4 +172,8 @@ tile_kernel *const VARIANT(tile_kernels)[TILE_VECTORS][TILE_COLUMNS] = {
     {EACH_WIDTH(NAME, 4)},
 #endif
 };
+
+EACH_WIDTH(DEFINE_RUN, 1)
+
+run_kernel *const VARIANT(run_kernels)[TILE_COLUMNS] = {EACH_WIDTH(RUN_NAME, 1)};
 // clang-format on

@@ -2,7 +2,7 @@
  * Short columns that lie end to end share a vector; others take a few vectors each, or a loop. */
 #include "cpu/kernels/variant.h"
 
-enum { STRIP_VECTORS = 128, FEW_VECTORS = 4, LEAD_BYTES = 1024 };
+enum { STRIP_VECTORS = 256, FEW_VECTORS = 4 };
 
 /* One member's part of a block. `down` and `along` are the two vectors. Strides are in bytes. */
 struct operands {
@@ -11,23 +11,26 @@ struct operands {
 };
 
 struct shape {
-    int64_t rows, cols, a_col, c_col, down_step, along_step;
     struct factor alpha;
     vector along_signs; /* of the imaginary parts of a factor taken from `along` */
+    int64_t rows, cols, a_col, c_col, down_step, along_step;
     bool past_cache;
 };
 
 INLINE bool has_down(enum map_kind kind) { return kind == MAP_RANK1 || kind == MAP_SCALE_ROWS; }
 INLINE bool has_along(enum map_kind kind) { return kind == MAP_RANK1 || kind == MAP_SCALE_COLUMNS; }
 
-INLINE vector gather(const char *from, int64_t step, int count)
+static vector gather_strided(const char *from, int64_t step, int count)
 {
-    if (step == ELEMENT_BYTES)
-        return load_some(from, count);
     char elements[VECTOR_BYTES] = {0};
     for (int i = 0; i < count; i++)
         memcpy(elements + i * ELEMENT_BYTES, from + i * step, ELEMENT_BYTES);
     return load(elements);
+}
+
+INLINE vector gather(const char *from, int64_t step, int count)
+{
+    return __builtin_expect(step == ELEMENT_BYTES, 1) ? load_some(from, count) : gather_strided(from, step, count);
 }
 
 /* A rank-1 update folds alpha into the vector that runs down. */
@@ -48,47 +51,60 @@ INLINE struct factor column_factor(enum map_kind kind, const struct shape *s, co
     return (struct factor){splat(((const real *)along)[0]), splat(((const real *)along)[PARTS - 1]) * s->along_signs};
 }
 
-/* Columns of `vectors` vectors, the last with `last_rows` elements. With a constant count, `down` stays in registers.
- */
-INLINE void map_columns(enum map_kind kind, const struct shape *s, struct operands o, int vectors, int last_rows,
+INLINE void put(char *to, vector v, bool streams)
+{
+    if (streams)
+        stream_words(to, (floats)v);
+    else
+        store(to, v);
+}
+
+/* Columns of `vectors` vectors. The last ends with the column, and so overlaps the one before: it is loaded first, and
+ * gives the same values there. That needs no masks, which make the next column's loads wait. With a constant count,
+ * `down` stays in registers. */
+INLINE void map_columns(enum map_kind kind, const struct shape *s, struct operands o, int vectors, int rows,
                         bool streams)
 {
-    vector down[STRIP_VECTORS];
-    const int last = vectors - 1;
-    for (int i = 0; has_down(kind) && i < vectors; i++)
-        down[i] =
-            prepared(kind, s, gather(o.down + i * LANES * s->down_step, s->down_step, i < last ? LANES : last_rows));
-    if (!has_down(kind))
-        down[0] = (vector){0};
+    vector down[STRIP_VECTORS + 1], last_down = {0};
+    const int last = vectors - 1, last_row = rows - LANES;
+    for (int i = 0; has_down(kind) && i < last; i++)
+        down[i] = prepared(kind, s, gather(o.down + i * LANES * s->down_step, s->down_step, LANES));
+    if (has_down(kind))
+        last_down = prepared(kind, s, gather(o.down + last_row * s->down_step, s->down_step, LANES));
 
     for (int64_t j = 0; j < s->cols; j++, o.a += s->a_col, o.c += s->c_col, o.along += s->along_step) {
         const struct factor along = column_factor(kind, s, o.along);
-        const vector tail =
-            mapped(kind, load_some(o.a + last * VECTOR_BYTES, last_rows), down[has_down(kind) * last], along);
+        const vector tail = mapped(kind, load(o.a + last_row * ELEMENT_BYTES), last_down, along);
 #pragma GCC unroll 4
-        for (int i = 0; i < last; i++) {
-            const vector v = mapped(kind, load(o.a + i * VECTOR_BYTES), down[has_down(kind) * i], along);
-            if (streams)
-                stream_words(o.c + i * VECTOR_BYTES, (floats)v);
-            else
-                store(o.c + i * VECTOR_BYTES, v);
-        }
-        if (streams && last_rows == LANES)
-            stream_words(o.c + last * VECTOR_BYTES, (floats)tail);
-        else
-            store_some(o.c + last * VECTOR_BYTES, tail, last_rows);
+        for (int i = 0; i < last; i++)
+            put(o.c + i * VECTOR_BYTES,
+                mapped(kind, load(o.a + i * VECTOR_BYTES), has_down(kind) ? down[i] : last_down, along), streams);
+        put(o.c + last_row * ELEMENT_BYTES, tail, streams);
     }
 }
 
-/* Where several columns share a vector: the words of `down` and of `along` that each of its words needs. */
+INLINE void map_tall_columns(enum map_kind kind, const struct shape *s, struct operands o, bool streams)
+{
+    for (int64_t left = s->rows, rows = 0; left > 0; left -= rows) {
+        rows = left <= (STRIP_VECTORS + 1) * LANES ? left : STRIP_VECTORS * LANES; /* never leave part of a vector */
+        map_columns(kind, s, o, (int)ceil_div(rows, LANES), (int)rows, streams);
+        o.a += rows * ELEMENT_BYTES;
+        o.c += rows * ELEMENT_BYTES;
+        o.down += rows * s->down_step;
+    }
+}
+
+/* Columns shorter than a vector share one if they lie end to end. These are the words of `down` and of `along` that
+ * each of its words needs. */
 struct spread {
     int columns;
     ints down, along;
 };
 
-static struct spread spread_of(int rows)
+static struct spread spread_of(const struct shape *s)
 {
-    struct spread spread = {.columns = LANES / rows};
+    const int rows = (int)s->rows;
+    struct spread spread = {.columns = s->a_col == rows * ELEMENT_BYTES && s->c_col == s->a_col ? LANES / rows : 1};
     for (int word = 0, row = 0, col = 0; word < WORDS; word++) {
         spread.down[word] = row * ELEMENT_WORDS + word % ELEMENT_WORDS;
         spread.along[word] = col * ELEMENT_WORDS + word % ELEMENT_WORDS;
@@ -100,58 +116,92 @@ static struct spread spread_of(int rows)
     return spread;
 }
 
-INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread)
+INLINE void map_vector(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread,
+                       vector down, int columns, bool whole)
+{
+    struct factor along = s->alpha;
+    if (has_along(kind)) {
+        along = factor_of((vector)permute_words((floats)gather(o.along, s->along_step, columns), spread->along));
+        along.im *= s->along_signs * splat_parts(-1, 1);
+    }
+    const int count = columns * (int)s->rows;
+    if (whole)
+        store(o.c, mapped(kind, load(o.a), down, along));
+    else
+        store_some(o.c, mapped(kind, load_some(o.a, count), down, along), count);
+}
+
+/* With `whole`, the columns fill every vector. */
+INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread,
+                              bool whole)
 {
     vector down = {0};
     if (has_down(kind))
         down =
             prepared(kind, s, (vector)permute_words((floats)gather(o.down, s->down_step, (int)s->rows), spread->down));
-    for (int64_t j = 0; j < s->cols; j += spread->columns) {
-        const int columns = (int)min64(spread->columns, s->cols - j), count = columns * (int)s->rows;
-        struct factor along = s->alpha;
-        if (has_along(kind)) {
-            const floats few = (floats)gather(o.along + j * s->along_step, s->along_step, columns);
-            along = factor_of((vector)permute_words(few, spread->along));
-            along.im *= s->along_signs * splat_parts(-1, 1);
-        }
-        store_some(o.c + j * s->c_col, mapped(kind, load_some(o.a + j * s->c_col, count), down, along), count);
+    int64_t left = s->cols;
+    for (; left >= spread->columns; left -= spread->columns) {
+        map_vector(kind, s, o, spread, down, spread->columns, whole);
+        o.a += spread->columns * s->a_col;
+        o.c += spread->columns * s->c_col;
+        o.along += spread->columns * s->along_step;
+    }
+    if (!whole && left)
+        map_vector(kind, s, o, spread, down, (int)left, false);
+}
+
+/* The height of a column: a constant count of vectors, or one of these. */
+enum { SHORT_WHOLE = -2, SHORT = -1, TALL = 0 };
+
+/* Steps through a view's members. */
+struct cursor {
+    const char *const *table;
+    intptr_t at, step; /* the address; or with a table, what to add to its entries */
+};
+
+INLINE struct cursor cursor_at(const struct view *v, const struct block *block)
+{
+    const int64_t within = (v->offset + block->row * v->row_stride + block->col * v->col_stride) * ELEMENT_BYTES;
+    if (v->is_table)
+        return (struct cursor){(const char *const *)v->base + block->member, within, 0};
+    const int64_t step = v->batch_stride * ELEMENT_BYTES;
+    return (struct cursor){NULL, (intptr_t)v->base + within + block->member * step, step};
+}
+
+INLINE char *address_of(struct cursor c, bool tables, int64_t member)
+{
+    return tables ? (char *)c.table[member] + c.at : (char *)(c.at + member * c.step);
+}
+
+INLINE void map_members(enum map_kind kind, int height, bool tables, const struct matrix_map *map,
+                        const struct block *block, const struct shape *shape)
+{
+    const struct shape s = *shape;
+    const struct cursor a = cursor_at(&map->a, block), b = cursor_at(&map->b, block), c = cursor_at(&map->c, block);
+    const struct spread spread = height <= SHORT ? spread_of(&s) : (struct spread){0};
+    for (int64_t member = 0, members = block->members; member < members; member++) {
+        struct operands o = {.a = address_of(a, tables, member), .c = address_of(c, tables, member)};
+        o.along = kind == MAP_SCALE ? o.a : address_of(b, tables, member);
+        o.down = kind == MAP_RANK1 ? o.a : o.along;
+        o.a = kind == MAP_RANK1 ? o.c : o.a;
+        const bool streams = kind != MAP_RANK1 && s.past_cache && o.c != o.a && (uintptr_t)o.c % CACHE_LINE == 0;
+        if (height <= SHORT)
+            map_short_columns(kind, &s, o, &spread, height == SHORT_WHOLE);
+        else if (height == TALL)
+            streams ? map_tall_columns(kind, &s, o, true) : map_tall_columns(kind, &s, o, false);
+        else
+            streams ? map_columns(kind, &s, o, height, (int)s.rows, true)
+                    : map_columns(kind, &s, o, height, (int)s.rows, false);
     }
 }
 
-/* `vectors` is the height of a column if it is a constant, 0 for short columns, and -1 for any height. */
-INLINE void map_members(enum map_kind kind, int vectors, const struct matrix_map *map, const struct block *block,
-                        const struct shape *shape)
+INLINE void map_batch(enum map_kind kind, int height, const struct matrix_map *map, const struct block *block,
+                      const struct shape *s)
 {
-    const struct shape s = *shape;
-    const struct view a = kind == MAP_RANK1 ? map->c : map->a, c = map->c;
-    const struct view down = kind == MAP_RANK1 ? map->a : map->b, along = map->b;
-    const struct spread spread = vectors == 0 ? spread_of((int)s.rows) : (struct spread){0};
-    const int last_rows = (int)((s.rows - 1) % LANES) + 1;
-
-    for (int64_t member = block->member, end = member + block->members; member < end; member++) {
-        struct operands o = {.a = member_address(&a, member) + block->row * ELEMENT_BYTES + block->col * s.a_col,
-                             .c = member_address(&c, member) + block->row * ELEMENT_BYTES + block->col * s.c_col};
-        o.down = has_down(kind) ? member_address(&down, member) + block->row * s.down_step : o.a;
-        o.along = has_along(kind) ? member_address(&along, member) + block->col * s.along_step : o.a;
-        const bool streams = kind != MAP_RANK1 && s.past_cache && o.c != o.a && (uintptr_t)o.c % CACHE_LINE == 0;
-        if (vectors == 0) {
-            map_short_columns(kind, &s, o, &spread);
-        } else if (vectors > 0 && streams) {
-            map_columns(kind, &s, o, vectors, last_rows, true);
-        } else if (vectors > 0) {
-            map_columns(kind, &s, o, vectors, last_rows, false);
-        }
-        for (int64_t left = vectors < 0 ? s.rows : 0; left > 0; left -= STRIP_VECTORS * LANES) {
-            const int rows = (int)min64(left, STRIP_VECTORS * LANES), count = (rows + LANES - 1) / LANES;
-            if (streams)
-                map_columns(kind, &s, o, count, rows - (count - 1) * LANES, true);
-            else
-                map_columns(kind, &s, o, count, rows - (count - 1) * LANES, false);
-            o.a += STRIP_VECTORS * VECTOR_BYTES;
-            o.c += STRIP_VECTORS * VECTOR_BYTES;
-            o.down += STRIP_VECTORS * LANES * s.down_step;
-        }
-    }
+    if (map->c.is_table) /* then all three are */
+        map_members(kind, height, true, map, block, s);
+    else
+        map_members(kind, height, false, map, block, s);
 }
 
 INLINE void map_block(enum map_kind kind, const struct matrix_map *map, const struct block *block, bool past_cache)
@@ -166,16 +216,17 @@ INLINE void map_block(enum map_kind kind, const struct matrix_map *map, const st
         .along_step = map->b.col_stride * ELEMENT_BYTES,
         .alpha = factor_of_parts((real)map->alpha.re, (real)map->alpha.im),
         .along_signs = map->b.conjugate ? splat_parts(1, -1) : splat_parts(-1, 1),
-        .past_cache = past_cache && c_col % CACHE_LINE == 0 && block->rows * ELEMENT_BYTES >= CACHE_LINE,
+        .past_cache = past_cache && c_col % CACHE_LINE == 0 && block->rows * ELEMENT_BYTES % CACHE_LINE == 0,
     };
-    const bool share_vectors = 2 * s.rows <= LANES && s.a_col == s.rows * ELEMENT_BYTES && s.c_col == s.a_col;
-    switch (kind == MAP_SCALE ? -1 : share_vectors ? 0 : ceil_div(s.rows, LANES)) {
-    case 0: map_members(kind, 0, map, block, &s); break;
-    case 1: map_members(kind, 1, map, block, &s); break;
-    case 2: map_members(kind, 2, map, block, &s); break;
-    case 3: map_members(kind, 3, map, block, &s); break;
-    case FEW_VECTORS: map_members(kind, FEW_VECTORS, map, block, &s); break;
-    default: map_members(kind, -1, map, block, &s);
+    const bool end_to_end = s.a_col == s.rows * ELEMENT_BYTES && s.c_col == s.a_col;
+    const bool whole = s.rows < LANES && end_to_end && LANES % s.rows == 0 && s.rows * s.cols % LANES == 0;
+    switch (s.rows < LANES ? SHORT - whole : kind == MAP_SCALE ? TALL : ceil_div(s.rows, LANES)) {
+    case SHORT_WHOLE: map_batch(kind, SHORT_WHOLE, map, block, &s); break;
+    case SHORT: map_batch(kind, SHORT, map, block, &s); break;
+    case 1: map_batch(kind, 1, map, block, &s); break;
+    case 2: map_batch(kind, 2, map, block, &s); break;
+    case FEW_VECTORS: map_batch(kind, FEW_VECTORS, map, block, &s); break;
+    default: map_batch(kind, TALL, map, block, &s);
     }
     if (s.past_cache)
         finish_streaming();

@@ -111,6 +111,40 @@ INLINE int64_t mark_row(bool hashed, bool lists, const struct sparse_product *p,
     return p->d.nnz ? mark_span(hashed, lists, slots, &p->d, row_of(&p->d, row), row, count) : count;
 }
 
+INLINE void compare_spans(const int *col, struct span before, struct span now, int shift, ints *differences)
+{
+    for (int64_t i = 0, length = now.end - now.begin; i < length; i += WORDS) {
+        const int count = (int)min64(length - i, WORDS);
+        const ints step =
+            (ints)load_words(col + now.begin + i, count) - (ints)load_words(col + before.begin + i, count);
+        *differences |= (step ^ shift) & (word_numbers() < count);
+    }
+}
+
+/* On meshes a row often meets the same rows of B as the one before it, or ones that are all moved along by the same
+ * `shift`. Then so is its pattern. Comparing whole vectors of columns is far cheaper than marking and sorting them. */
+INLINE bool repeats_previous(const struct sparse_product *p, int row, int *shift)
+{
+    const struct span a = row_of(&p->a, row);
+    const int64_t length = a.end - a.begin;
+    if (length == 0 || p->d.nnz || p->a.row_ptr[row] - p->a.row_ptr[row - 1] != length)
+        return false;
+    ints differences = {0};
+    for (int64_t i = a.begin; i < a.end; i++) {
+        const struct span before = row_of(&p->b, p->a.col[i - length] - p->a.base),
+                          now = row_of(&p->b, p->a.col[i] - p->a.base);
+        if (now.end - now.begin != before.end - before.begin || now.begin == now.end)
+            return false;
+        const int first_step = p->b.col[now.begin] - p->b.col[before.begin];
+        if (i > a.begin && first_step != *shift)
+            return false;
+        *shift = first_step;
+        if (now.begin != before.begin)
+            compare_spans(p->b.col, before, now, first_step, &differences);
+    }
+    return memcmp(&differences, &(ints){0}, sizeof differences) == 0;
+}
+
 static int64_t most_columns(const struct sparse_product *p, int row)
 {
     const struct span a = row_of(&p->a, row), d = p->d.nnz ? row_of(&p->d, row) : (struct span){0};
@@ -127,8 +161,10 @@ bool VARIANT(count_rows)(const struct sparse_product *problem, int first, int la
 {
     const struct sparse_product p = *problem;
     struct slots slots = {.marks = (unsigned *)store->memory};
-    for (int row = first; row < last && !store->hashed; row++)
-        p.c.row_ptr[row + 1] = (int)mark_row(false, false, &p, &slots, row);
+    for (int row = first, shift = 0; row < last && !store->hashed; row++)
+        p.c.row_ptr[row + 1] = row > first && repeats_previous(&p, row, &shift)
+                                   ? p.c.row_ptr[row]
+                                   : (int)mark_row(false, false, &p, &slots, row);
     for (int row = first; row < last && store->hashed; row++) {
         if (!clear_table(&slots, store, most_columns(&p, row), false))
             return false;
@@ -139,12 +175,12 @@ bool VARIANT(count_rows)(const struct sparse_product *problem, int first, int la
 
 /* ---- Values ---- */
 
-INLINE value product(value x, value y)
+INLINE value add_product(value sum, value x, value y)
 {
 #if PARTS == 2
-    return y * x[0] + (value){y[1], y[0]} * (value){-x[1], x[1]};
+    return sum + y * x[0] + (value){y[1], y[0]} * (value){-x[1], x[1]};
 #else
-    return x * y;
+    return sum + x * y;
 #endif
 }
 
@@ -157,19 +193,27 @@ INLINE value value_of(const struct scalar *s)
 
 INLINE void add_span(bool hashed, const struct slots *slots, const struct csr *x, struct span span, value factor)
 {
-    for (int64_t i = span.begin; i < span.end; i++)
-        slots->sums[slot_of(hashed, slots, x->col[i] - x->base)] += product(factor, ((const value *)x->values)[i]);
+    const uintptr_t rebased = (uintptr_t)slots->sums - x->base * sizeof(value);
+#pragma GCC unroll 2
+    for (int64_t i = span.begin; i < span.end; i++) {
+        value *sum = hashed ? &slots->sums[slot_of(true, slots, x->col[i] - x->base)]
+                            : (value *)(rebased + (unsigned)x->col[i] * sizeof(value));
+        *sum = add_product(*sum, factor, ((const value *)x->values)[i]);
+    }
 }
 
-INLINE void sum_row(bool hashed, const struct sparse_product *p, const struct slots *slots, int row)
+/* A row that repeats the one before reads B next to where that did, which needs no prefetch. */
+INLINE void sum_row(bool hashed, bool is_new, const struct sparse_product *p, const struct slots *slots, int row)
 {
     const struct span a = row_of(&p->a, row);
     const value alpha = value_of(&p->alpha);
     const bool scales = !known_to_be(&p->alpha, 1);
     for (int64_t i = a.begin; i < a.end; i++) {
         const value entry = ((const value *)p->a.values)[i];
-        prefetch_b(p, i, true);
-        add_span(hashed, slots, &p->b, row_of(&p->b, p->a.col[i] - p->a.base), scales ? product(alpha, entry) : entry);
+        if (is_new)
+            prefetch_b(p, i, true);
+        add_span(hashed, slots, &p->b, row_of(&p->b, p->a.col[i] - p->a.base),
+                 scales ? add_product((value){0}, alpha, entry) : entry);
     }
     if (p->d.nnz)
         add_span(hashed, slots, &p->d, row_of(&p->d, row), value_of(&p->beta));
@@ -232,23 +276,6 @@ INLINE void sort_columns(bool hashed, int *sorted, const struct slots *slots, in
         sort_by_bitmap(sorted, slots, count);
 }
 
-/* On meshes a row often has the previous row's columns, moved along by 1 or not at all. The row's length is known, so
- * if all those sums are nonzero they are the whole row, and it needs neither listing nor sorting. */
-INLINE bool repeats_previous(const struct sparse_product *p, const struct slots *slots, int *columns, int count,
-                             int shift)
-{
-    const int *previous = columns - count;
-    if (previous[count - 1] - p->c.base + shift >= p->n)
-        return false;
-    for (int i = 0; i < count; i++) {
-        columns[i] = previous[i] - p->c.base + shift;
-        const value sum = slots->sums[columns[i]];
-        if (sum[0] == 0 && sum[PARTS - 1] == 0)
-            return false;
-    }
-    return true;
-}
-
 INLINE void fill_row(bool hashed, const struct sparse_product *p, const struct slots *slots, int row, bool has_previous)
 {
     const struct span c = row_of(&p->c, row);
@@ -259,10 +286,13 @@ INLINE void fill_row(bool hashed, const struct sparse_product *p, const struct s
 
     if (hashed)
         mark_row(true, true, p, slots, row);
-    sum_row(hashed, p, slots, row);
-    const bool may_repeat = !hashed && has_previous && p->c.row_ptr[row] - p->c.row_ptr[row - 1] == count;
-    if (!may_repeat ||
-        !(repeats_previous(p, slots, columns, count, 1) || repeats_previous(p, slots, columns, count, 0))) {
+    int shift = 0;
+    const bool repeats = has_previous && repeats_previous(p, row, &shift);
+    sum_row(hashed, !repeats, p, slots, row);
+    if (repeats) {
+        for (int i = 0; i < count; i++)
+            columns[i] = columns[i - count] - p->c.base + shift;
+    } else {
         if (!hashed)
             mark_row(false, true, p, slots, row);
         sort_columns(hashed, columns, slots, count);

@@ -59,6 +59,8 @@ INLINE char *element_address(const struct view *view, int64_t member, int64_t ro
 
 typedef real unaligned_vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 
+#define WORD_NUMBER(word) (word)
+INLINE ints word_numbers(void) { return (ints){EACH_WORD(WORD_NUMBER)}; }
 INLINE vector splat(real x) { return x - (vector){0}; }
 INLINE vector load(const void *p) { return *(const unaligned_vector *)p; }
 INLINE void store(void *p, vector v) { *(unaligned_vector *)p = v; }

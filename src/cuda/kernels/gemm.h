@@ -14,7 +14,6 @@ enum {
 /* Complex sums take twice the registers, so their tiles are smaller. */
 BOTH_SIDES int warp_tile_side(bool complex) { return complex ? 16 : 32; }
 
-
 /* log2 of the number of problems that one warp takes, when neither m nor n exceeds `side`. */
 BOTH_SIDES int log_bundle(bool complex, unsigned side)
 {
@@ -24,7 +23,7 @@ BOTH_SIDES int log_bundle(bool complex, unsigned side)
 /* A block's tile and pipeline. */
 struct block_shape {
     int rows, stages, depth_bytes; /* of k, in one stage */
-    };
+};
 
 BOTH_SIDES struct block_shape medium_shape(void)
 {
@@ -41,7 +40,10 @@ BOTH_SIDES struct block_shape large_shape(bool complex, bool hopper)
 }
 
 /* A line of a stage that runs along k is padded by four elements, against bank conflicts. */
-BOTH_SIDES int stage_pitch(int element_bytes, int depth_bytes) { return depth_bytes + (element_bytes < 4 ? 16 : 4 * element_bytes); }
+BOTH_SIDES int stage_pitch(int element_bytes, int depth_bytes)
+{
+    return depth_bytes + (element_bytes < 4 ? 16 : 4 * element_bytes);
+}
 
 BOTH_SIDES int block_bytes(struct block_shape shape, int element_bytes)
 {

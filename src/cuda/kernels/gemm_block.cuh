@@ -48,7 +48,7 @@ template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
         const int valid = max(0, min(BYTES, (k_runs ? depth : rows) * SIZE - x));
         const char *p = from;
         to += y * pitch() + x;
-if (BYTES == 16 && rows == ROWS && depth == DEPTH) { /* the usual case needs no guards */
+        if (BYTES == 16 && rows == ROWS && depth == DEPTH) { /* the usual case needs no guards */
             UNROLL (i, ROWS * DEPTH_BYTES / SWEEP)
                 copy_to_shared<BYTES>(to + i * apart * pitch(), p + i * apart * ld, BYTES);
             return;
@@ -95,11 +95,13 @@ if (BYTES == 16 && rows == ROWS && depth == DEPTH) { /* the usual case needs no 
 DEVICE constexpr int fragment_row(int i) { return i / 2 * 32 + i % 2 * 8; }
 
 template <class T, bool LARGE> struct Pipeline {
- using M = Math<T>;
- static constexpr block_shape SHAPE = LARGE ? large_shape(M::IS_COMPLEX, HOPPER) : medium_shape();
- static constexpr int ROWS = SHAPE.rows, STAGES = SHAPE.stages;
-    static constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = SHAPE.depth_bytes / sizeof(T), STEPS = DEPTH / M::STEP;
-    static constexpr int B_AT = ROWS * stage_pitch(sizeof(T), SHAPE.depth_bytes), STAGE = block_bytes(SHAPE, sizeof(T)) / STAGES;
+    using M = Math<T>;
+    static constexpr block_shape SHAPE = LARGE ? large_shape(M::IS_COMPLEX, HOPPER) : medium_shape();
+    static constexpr int ROWS = SHAPE.rows, STAGES = SHAPE.stages;
+    static constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = SHAPE.depth_bytes / sizeof(T),
+                         STEPS = DEPTH / M::STEP;
+    static constexpr int B_AT = ROWS * stage_pitch(sizeof(T), SHAPE.depth_bytes),
+                         STAGE = block_bytes(SHAPE, sizeof(T)) / STAGES;
     using Sums = typename M::Sum[NT][MT][2];
 
     struct Fragments {
@@ -108,8 +110,8 @@ template <class T, bool LARGE> struct Pipeline {
 
     Panel<T, ROWS, SHAPE.depth_bytes> a;
     Panel<T, BLOCK_COLS, SHAPE.depth_bytes> b;
-    int wi, wj;       /* the warp's first row and column */
-    int64_t unasked;  /* the depth that has yet to be fetched */
+    int wi, wj;      /* the warp's first row and column */
+    int64_t unasked; /* the depth that has yet to be fetched */
     int stage = 0;
 
     static DEVICE char *stages()
@@ -148,7 +150,8 @@ template <class T, bool LARGE> struct Pipeline {
     template <int ROW_FRAGMENTS = MT, int COL_FRAGMENTS = NT> DEVICE Fragments load(int depth) const
     {
         const char *from_a = stages() + stage * STAGE + wi * a.row_bytes() + a.lane_offset() + depth * a.depth_bytes();
-        const char *from_b = stages() + stage * STAGE + B_AT + wj * b.row_bytes() + b.lane_offset() + depth * b.depth_bytes();
+        const char *from_b =
+            stages() + stage * STAGE + B_AT + wj * b.row_bytes() + b.lane_offset() + depth * b.depth_bytes();
         Fragments f;
         UNROLL (i, ROW_FRAGMENTS)
             f.a[i] = a.fragment(from_a + fragment_row(i) * a.row_bytes());
@@ -209,17 +212,19 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
     const int i0 = (top + (tile - top * across) % height) * ROWS, j0 = (tile - top * across) / height * BLOCK_COLS;
     const int m = min(ROWS, int(g.m) - i0), n = min(BLOCK_COLS, int(g.n) - j0);
     const int warp = warp_index(), wi = warp % 2 * 16, wj = warp / 2 * 8;
-    
+
     typename Math<T>::Sum sum[NT][MT][2] = {};
     if (s.k) {
         Pipeline<T, LARGE> pipeline = {
             {member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m},
             {member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n},
-            wi, wj, s.k};
+            wi,
+            wj,
+            s.k};
         if constexpr (LARGE)
- pipeline.sum_whole(sum, g);
- else
- pipeline.sum_trimmed(sum, g);
+            pipeline.sum_whole(sum, g);
+        else
+            pipeline.sum_trimmed(sum, g);
     }
 
     const int r = wi + lane_index() / 4, col = wj + lane_index() % 4 * 2;

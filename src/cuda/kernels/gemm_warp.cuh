@@ -70,13 +70,15 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
         }
         UNROLL (step, STEPS) {
             if (SETS > 2 && step > 0 && step * M::STEP >= left) /* tiny problems are bound by instructions */
- break;
+                break;
             UNROLL (set, SETS) {
                 const int depth = live(set) ? left - step * M::STEP - t * M::PER_LANE : 0;
                 UNROLL (i, MT)
-                    a[set][step][i] = load_fragment(pa[set] + 8 * i * g.a.row_stride, g.a.col_stride, 8 * i < rows ? depth : 0);
+                    a[set][step][i] =
+                        load_fragment(pa[set] + 8 * i * g.a.row_stride, g.a.col_stride, 8 * i < rows ? depth : 0);
                 UNROLL (j, NT)
-                    b[set][step][j] = load_fragment(pb[set] + 8 * j * g.b.col_stride, g.b.row_stride, 8 * j < b_cols ? depth : 0);
+                    b[set][step][j] =
+                        load_fragment(pb[set] + 8 * j * g.b.col_stride, g.b.row_stride, 8 * j < b_cols ? depth : 0);
                 pa[set] += M::STEP * g.a.col_stride;
                 pb[set] += M::STEP * g.b.row_stride;
             }

@@ -86,7 +86,8 @@ DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const fl
                 *(float *)&old[pair] = load_or_zero(inside(pair, 0), (const float *)(mine + offset(pair)));
         } else {
             UNROLL (pair, 16)
-                old[pair] = __halves2half2(load_or_zero(inside(pair, 0), mine + offset(pair)), load_or_zero(inside(pair, 1), mine + offset(pair) + 1));
+                old[pair] = __halves2half2(load_or_zero(inside(pair, 0), mine + offset(pair)),
+                                           load_or_zero(inside(pair, 1), mine + offset(pair) + 1));
         }
         UNROLL (i, 32)
             v[i] += beta * (i % 2 ? __high2float(old[i / 2]) : __low2float(old[i / 2]));
@@ -302,7 +303,8 @@ KERNEL __launch_bounds__(HELPER_THREADS) hgemm_repack(const __grid_constant__ re
             words[i] = __funnelshift_r(words[i], words[i + 1], skew % 4 * 8);
     } else { /* at the ends of a column, read nothing beyond it */
         UNROLL (i, 8)
-            words[i / 2] |= unsigned(__half_as_ushort(load_or_zero(row + i < x.rows, from + i * x.from_step))) << i % 2 * 16;
+            words[i / 2] |= unsigned(__half_as_ushort(load_or_zero(row + i < x.rows, from + i * x.from_step)))
+                            << i % 2 * 16;
     }
     *(uint4 *)((__half *)x.to + at) = *(const uint4 *)words;
 }

@@ -18,7 +18,8 @@ DEVICE void barrier_expect(unsigned barrier, int bytes)
 
 DEVICE void barrier_wait(unsigned barrier, int parity)
 {
-    for (unsigned open = 0; !open;)
+    for (unsigned open = 0; !open;) // NOLINT(bugprone-infinite-loop)
+
         PTX("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }" : "=r"(
                 open) : "r"(barrier),
             "r"(parity));

@@ -53,7 +53,8 @@ template <class T> DEVICE void map_block(const map_work &work)
 } // namespace
 
 #define DEFINE(suffix, T)                                                                                              \
-    KERNEL __launch_bounds__(MAP_THREADS, sizeof(T) == 4 ? 5 : 8) matrix_map_##suffix(const __grid_constant__ map_work work)                \
+    KERNEL __launch_bounds__(MAP_THREADS, sizeof(T) == 4 ? 5 : 8)                                                      \
+        matrix_map_##suffix(const __grid_constant__ map_work work)                                                     \
     {                                                                                                                  \
         map_block<T>(work);                                                                                            \
     }

@@ -17,8 +17,8 @@ DEVICE unsigned rank_in(const Word *words, unsigned bit)
 
 DEVICE void set_bit(Word *words, unsigned bit)
 {
- if (!(words[bit / 32].bits >> bit % 32 & 1)) /* lanes that share a word would queue */
- atomicOr(&words[bit / 32].bits, 1U << bit % 32);
+    if (!(words[bit / 32].bits >> bit % 32 & 1)) /* lanes that share a word would queue */
+        atomicOr(&words[bit / 32].bits, 1U << bit % 32);
 }
 
 /* The last index in [0, count) for which `holds` is true. It has to be true at 0, and once false to stay so. */
@@ -119,8 +119,8 @@ template <class T> struct LongRow {
                 factors[start / ONE_SEGMENT] = factor;
         }
         if (threadIdx.x == 0)
- segments[total / ONE_SEGMENT].start = UINT_MAX;
- chunk = {chunk.width, unsigned(total / ONE_SEGMENT), unsigned(total), from, to};
+            segments[total / ONE_SEGMENT].start = UINT_MAX;
+        chunk = {chunk.width, unsigned(total / ONE_SEGMENT), unsigned(total), from, to};
     }
 
     /* Calls visit(right-hand matrix) for each chunk of the row, with columns in [from, to). A row of one chunk keeps it
@@ -293,8 +293,8 @@ template <class T> struct LongRow {
     {
         for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
             Round r = deal_sums(x, first + first_of_warp(), from, to, done);
- auto claim = [](int u) { return first_of_warp() + 32 * u + lane_index(); };
- for (int attempt = 0, waiting = true; waiting; attempt++) {
+            auto claim = [](int u) { return first_of_warp() + 32 * u + lane_index(); };
+            for (int attempt = 0, waiting = true; waiting; attempt++) {
                 UNROLL (u, LONG_AHEAD) {
                     if (attempt == 3) /* many meet at one sum */
                         combine_in_warp(r.cols[u], r.products[u]);

@@ -43,7 +43,7 @@ template <class T> struct Merge {
         UNROLL (way, MERGE_WAYS) {
             hit[way] = heads[way] == least && least != SPENT;
             if constexpr (HAS_VALUES<T>)
- values[way] = value_at<T>(b.values, hit[way] ? spans[way].begin : 0);
+                values[way] = value_at<T>(b.values, hit[way] ? spans[way].begin : 0);
             spans[way].begin += hit[way];
             load_head(way, hit[way]);
         }
@@ -73,11 +73,12 @@ template <class T> DEVICE void fill_by_merging(const sparse_work &work)
 {
     extern __shared__ int4 shared[];
     auto *sums = (T(*)[MERGE_RUN + 1]) shared + threadIdx.x / 32 * 32;
-    auto *cols = (int(*)[MERGE_RUN + 1])((T *)shared + blockDim.x * (MERGE_RUN + 1)) + threadIdx.x / 32 * 32;
+    auto *cols = (int (*)[MERGE_RUN + 1])((T *)shared + blockDim.x * (MERGE_RUN + 1)) + threadIdx.x / 32 * 32;
     enter_kernel(work.follows_sibling);
     const int lane = lane_index(), row = team_row<1>(work);
     Merge<T> merge(work.terms[0], row);
-    for (Span out = row == NONE ? Span{} : span_of(work.c, row); __any_sync(ALL_LANES, out.begin < out.end); out.begin += MERGE_RUN) {
+    for (Span out = row == NONE ? Span{} : span_of(work.c, row); __any_sync(ALL_LANES, out.begin < out.end);
+         out.begin += MERGE_RUN) {
         ROLLED (int i = 0; i < MERGE_RUN && out.begin + i < out.end; i++) {
             T sum;
             cols[lane][i] = merge.next(sum) - merge.b.base + work.c.base;

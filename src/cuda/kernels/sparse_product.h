@@ -8,10 +8,12 @@ enum {
     BINS = 32,         /* bin b holds the rows with sizes in (2^(b-1), 2^b] */
     BIN_THREADS = 256, /* of the kernels that bin rows and sum their sizes */
     MOST_PARTS = 256,  /* the blocks that sum the sizes */
-    MERGE_BIN = 0, /* the rows that one thread can merge, whatever their size */
- MERGE_WAYS = 8, MERGE_COUNT_BITS = 6, MERGE_FILL_BITS = 5, /* their most entries of A; log2 of products, and of results */
- MERGE_RUN = 4, /* the results that such a thread stores at once */
- LONG_AHEAD = 4,    /* products that a thread of a long row loads at once */
+    MERGE_BIN = 0,     /* the rows that one thread can merge, whatever their size */
+    MERGE_WAYS = 8,
+    MERGE_COUNT_BITS = 6,
+    MERGE_FILL_BITS = 5, /* their most entries of A; log2 of products, and of results */
+    MERGE_RUN = 4,       /* the results that such a thread stores at once */
+    LONG_AHEAD = 4,      /* products that a thread of a long row loads at once */
 };
 
 /* F(lanes, log2 of the results) for each kernel that fills short rows. */

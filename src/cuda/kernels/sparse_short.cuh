@@ -26,19 +26,19 @@ DEVICE void walk_term(const sparse_term &term, int row, int *keys, int bits, Vis
         const int entries = left.begin < left.end ? min(LANES, left.end - left.begin) : 0;
         const Span own = right_row(term, lane < entries ? left.begin + lane : 0);
         const T own_factor = factor_of<T>(term, left.begin + lane, lane < entries);
- unsigned at = __shfl_sync(ALL_LANES, own.begin, 0, LANES), end = __shfl_sync(ALL_LANES, own.end, 0, LANES);
+        unsigned at = __shfl_sync(ALL_LANES, own.begin, 0, LANES), end = __shfl_sync(ALL_LANES, own.end, 0, LANES);
         for (int entry = 0; __any_sync(ALL_LANES, entry < entries);) {
             int col[AHEAD], seen[AHEAD];
             bool live[AHEAD];
             T y[AHEAD] = {};
- int owner[AHEAD];
+            int owner[AHEAD];
             UNROLL (u, AHEAD) {
                 live[u] = entry < entries && at + lane < end;
                 col[u] = __ldg(cols + (live[u] ? at + lane : 0)) - base;
                 if constexpr (HAS_VALUES<T>)
- y[u] = value_at<T>(values, live[u] ? at + lane : 0);
- owner[u] = entry;
-const bool done = at + LANES >= end;
+                    y[u] = value_at<T>(values, live[u] ? at + lane : 0);
+                owner[u] = entry;
+                const bool done = at + LANES >= end;
                 entry += done;
                 const unsigned begin = __shfl_sync(ALL_LANES, own.begin, entry, LANES);
                 at = done ? begin : at + LANES;
@@ -172,7 +172,8 @@ template <class T, int LANES, int BITS> DEVICE void fill_short_rows(const sparse
         while (!spare && table.keys[slot] != col)
             slot = next_slot(col, slot, BITS + 1);
         __stcs(work.c.col + out + i, col + work.c.base);
-        store_if(true, (T *)work.c.values + out + i, table.sums[spare ? table.cols[i] & bits_below(BITS) : table.numbers[slot]]);
+        store_if(true, (T *)work.c.values + out + i,
+                 table.sums[spare ? table.cols[i] & bits_below(BITS) : table.numbers[slot]]);
     }
     leave_kernel();
 }
