@@ -36,8 +36,9 @@ static hipError_t set_device(int device)
 hipError_t current_gpu(struct gpu **gpu)
 {
     CUdevice device = 0;
-    if (driver.cuCtxGetDevice(&device) != CUDA_SUCCESS)
-        TRY(set_device(device = 0));
+    CUcontext context = NULL;
+    TRY(CU(cuCtxGetCurrent(&context)));
+    TRY(context ? CU(cuCtxGetDevice(&device)) : set_device(0));
     *gpu = &gpus[device % MOST_GPUS];
     return device < gpu_count ? hipSuccess : hipErrorInvalidDevice;
 }

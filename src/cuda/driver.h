@@ -18,7 +18,8 @@
     F(cuEventCreate) F(cuEventDestroy) F(cuEventRecord) F(cuEventQuery) F(cuEventSynchronize) F(cuEventElapsedTime) \
     F(cuStreamBeginCapture) F(cuStreamEndCapture) F(cuStreamIsCapturing) F(cuThreadExchangeStreamCaptureMode) \
     F(cuGraphInstantiateWithFlags) F(cuGraphLaunch) F(cuGraphDestroy) F(cuGraphExecDestroy) F(cuLibraryLoadData) \
-    F(cuLibraryGetKernel) F(cuKernelSetAttribute) F(cuLaunchKernelEx) F(cuTensorMapEncodeTiled) F(cuCtxGetId)
+    F(cuLibraryGetKernel) F(cuKernelSetAttribute) F(cuLaunchKernelEx) F(cuTensorMapEncodeTiled) \
+    F(cuCtxGetId) F(cuCtxGetCurrent)
 // clang-format on
 
 /* cuda.h renames some functions to their current versions, here as everywhere. */

@@ -139,7 +139,7 @@ static hipError_t finish(struct lane lane, struct hgemm_output out)
 /* Slivers of cache lines are slow to fetch. If every block needs the same ones, it pays to turn them along k first. */
 static struct stored turned_if_thin(struct stored x, const struct gemm *g)
 {
-    if (x.k_runs || x.rows > 16 || g->batch > 1 || max64(g->m, g->n) * g->k < 1 << 24 ||
+    if (x.k_runs || x.rows > 8 || g->batch > 1 || max64(g->m, g->n) * g->k < 1 << 25 ||
         min64(g->k, max64(g->m, g->n)) < 1024)
         return x;
     return (struct stored){x.data, x.cols, x.rows, 1, 1, 0, true, x.ld};

@@ -58,7 +58,7 @@ static bool has_thin_rows(const struct sparse_product *p) { return p->b.nnz <= 1
 static void size_bitmap(struct sparse_work *work, int64_t columns, int most_words)
 {
     const int64_t words = ceil_div(work->n, 32);
-    const bool flat = words <= min64(most_words, 4 * columns);
+    const bool flat = words <= min64(most_words, 2 * columns);
     work->coarse_words = flat ? 0 : (int)even_piece(ceil_div(words, 32), most_words - min64(columns, most_words / 2));
     work->words = (int)(flat ? words : min64(columns, most_words - work->coarse_words));
 }
@@ -114,7 +114,8 @@ static hipError_t fill_bin(struct lane lane, const struct sparse_product *p, str
         int lanes, bits;
         struct kernel kernels[ELEMENT_COUNT];
     } shapes[] = {EACH_SHORT_FILL(SHORT_FILL)};
-    for (size_t i = 0; i < COUNT(shapes); i++) {
+    const bool fills_bitmap = bin == 10 && p->n <= 1 << 16;
+    for (size_t i = 0; i < COUNT(shapes) && !fills_bitmap; i++) {
         const bool has_wider = i + 1 < COUNT(shapes) && shapes[i + 1].bits == bin;
         if (shapes[i].bits == bin && (!has_wider || has_thin_rows(p)))
             return launch_teams(lane, &shapes[i].kernels[p->type], work, shapes[i].lanes,
@@ -125,13 +126,8 @@ static hipError_t fill_bin(struct lane lane, const struct sparse_product *p, str
 
 static hipError_t merge_bin(struct lane lane, const struct sparse_product *p, struct sparse_work *work)
 {
-    static struct kernel count = KERNEL(sparse_product, "sparse_count_merge"),
-                         fill[] = KERNELS(sparse_product, "sparse_fill_merge");
-    if (!work->sorted)
-        return work->filling ? fill_bin(lane, p, work, MERGE_FILL_BITS) : count_bin(lane, p, work, MERGE_COUNT_BITS);
-    if (!work->filling)
-        return launch_teams(lane, &count, work, 1, 0);
-    return launch_teams(lane, &fill[p->type], work, 1, (MERGE_RUN + 1) * (element_size(p->type) + 4));
+    static struct kernel kernel = KERNEL(sparse_product, "sparse_count_merge");
+    return work->sorted ? launch_teams(lane, &kernel, work, 1, 0) : count_bin(lane, p, work, MERGE_BITS);
 }
 
 /* The ordinary bins up to `lowest` make one launch, and so do those from `highest` up. */

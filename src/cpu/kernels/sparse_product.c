@@ -111,14 +111,16 @@ INLINE int64_t mark_row(bool hashed, bool lists, const struct sparse_product *p,
     return p->d.nnz ? mark_span(hashed, lists, slots, &p->d, row_of(&p->d, row), row, count) : count;
 }
 
-INLINE void compare_spans(const int *col, struct span before, struct span now, int shift, ints *differences)
+/* Nonzero where the columns of `now` are not those of `before` plus `shift`. */
+INLINE ints compare_spans(const int *col, struct span before, struct span now, int shift)
 {
-    for (int64_t i = 0, length = now.end - now.begin; i < length; i += WORDS) {
-        const int count = (int)min64(length - i, WORDS);
-        const ints step =
-            (ints)load_words(col + now.begin + i, count) - (ints)load_words(col + before.begin + i, count);
-        *differences |= (step ^ shift) & (word_numbers() < count);
-    }
+    ints differences = {0};
+    int64_t i = 0;
+    for (; now.end - now.begin - i > WORDS; i += WORDS)
+        differences |= ((ints)load(col + now.begin + i) - (ints)load(col + before.begin + i)) ^ shift;
+    const int count = (int)(now.end - now.begin - i);
+    const ints step = (ints)load_words(col + now.begin + i, count) - (ints)load_words(col + before.begin + i, count);
+    return differences | ((step ^ shift) & (word_numbers() < count));
 }
 
 /* On meshes a row often meets the same rows of B as the one before it, or ones that are all moved along by the same
@@ -140,9 +142,11 @@ INLINE bool repeats_previous(const struct sparse_product *p, int row, int *shift
             return false;
         *shift = first_step;
         if (now.begin != before.begin)
-            compare_spans(p->b.col, before, now, first_step, &differences);
+            differences |= compare_spans(p->b.col, before, now, first_step);
     }
-    return memcmp(&differences, &(ints){0}, sizeof differences) == 0;
+    UNROLL (stage, __builtin_ctz(WORDS))
+        differences |= (ints)permute_words((floats)differences, word_numbers() ^ (1 << stage));
+    return differences[0] == 0;
 }
 
 static int64_t most_columns(const struct sparse_product *p, int row)

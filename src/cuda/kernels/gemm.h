@@ -45,9 +45,23 @@ BOTH_SIDES int stage_pitch(int element_bytes, int depth_bytes)
     return depth_bytes + (element_bytes < 4 ? 16 : 4 * element_bytes);
 }
 
+/* One that runs along the rows is padded by 32 bytes. A panel has room for either. */
+BOTH_SIDES int row_run_pitch(int element_bytes, int rows)
+{
+    return rows * element_bytes + (element_bytes < 4 ? 16 : 32);
+}
+
+BOTH_SIDES int panel_bytes(int element_bytes, int rows, int depth_bytes)
+{
+    const int along_k = rows * stage_pitch(element_bytes, depth_bytes);
+    const int along_rows = depth_bytes / element_bytes * row_run_pitch(element_bytes, rows);
+    return along_k > along_rows ? along_k : along_rows;
+}
+
 BOTH_SIDES int block_bytes(struct block_shape shape, int element_bytes)
 {
-    return shape.stages * (shape.rows + BLOCK_COLS) * stage_pitch(element_bytes, shape.depth_bytes);
+    return shape.stages * (panel_bytes(element_bytes, shape.rows, shape.depth_bytes) +
+                           panel_bytes(element_bytes, BLOCK_COLS, shape.depth_bytes));
 }
 
 /* One batch: m and n are below 2^30, and so is the number of items. */

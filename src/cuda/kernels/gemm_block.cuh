@@ -5,33 +5,36 @@
 #include "cuda/kernels/gemm.h"
 #include "cuda/kernels/gemm_math.cuh"
 
-/* Copies `valid` bytes and zeros up to BYTES. Only a lone half is too small to go asynchronously. */
-template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, int valid)
+/* Copies, or else writes zeros. Only a lone half is too small to go asynchronously. */
+template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, bool wanted)
 {
     if constexpr (BYTES == 2)
         asm volatile("st.shared.b16 [%0], %1;" ::"r"(to),
-                     "h"(__half_as_ushort(load_or_zero(valid > 0, (const __half *)from))));
+                     "h"(__half_as_ushort(load_or_zero(wanted, (const __half *)from))));
     else if constexpr (BYTES == 16)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(valid));
+        asm volatile("{ .reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p; }" ::"r"(to),
+                     "l"(from), "r"(+wanted));
     else
-        asm volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(to), "l"(from), "r"(valid), "n"(BYTES));
+        asm volatile("{ .reg .pred p; setp.eq.b32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }" ::"r"(to),
+                     "l"(from), "r"(+wanted), "n"(BYTES));
 }
 
 /* ROWS rows of A, or columns of B, one stage deep. It keeps the orientation that it has in global memory, as runs of
  * adjacent bytes; that is a run-time matter, so one kernel serves all transposes. */
 template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
     static constexpr int SIZE = sizeof(T), NARROW = sizeof(typename Parts<T>::Number), DEPTH = DEPTH_BYTES / SIZE;
-    static constexpr int ROW_RUN = ROWS * SIZE, ROW_RUN_PITCH = ROW_RUN + (SIZE == 2 ? 16 : 32);
+    static constexpr int ROW_RUN = ROWS * SIZE, ROW_RUN_PITCH = row_run_pitch(SIZE, ROWS);
 
     const char *from; /* this thread's first piece of the next stage */
     int64_t ld;       /* in bytes */
     int x, y, rows;   /* that piece's byte in its run, its run, and the rows up to the edge */
     bool k_runs, wide;
 
-    DEVICE Panel(const T *p, int64_t row_stride, int64_t k_stride, int rows) : rows(rows), k_runs(k_stride == 1)
+    DEVICE Panel(const T *p, int64_t row_stride, int64_t k_stride, int rows, int64_t k)
+        : rows(rows), k_runs(k_stride == 1)
     {
         ld = (k_runs ? row_stride : k_stride) * SIZE;
-        wide = (uint64_t(p) | ld) % 16 == 0;
+        wide = (uint64_t(p) | ld | (k_runs ? k : rows) * SIZE) % 16 == 0;
         const unsigned byte = threadIdx.x * (wide ? 16 : NARROW);
         x = k_runs ? byte % DEPTH_BYTES : byte % ROW_RUN;
         y = k_runs ? byte / DEPTH_BYTES : byte / ROW_RUN;
@@ -44,18 +47,14 @@ template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
     template <int BYTES> DEVICE void copy(unsigned to, int depth) const
     {
         constexpr int SWEEP = GEMM_THREADS * BYTES;
-        const int apart = k_runs ? SWEEP / DEPTH_BYTES : SWEEP / ROW_RUN, runs = (k_runs ? rows : depth) - y;
-        const int valid = max(0, min(BYTES, (k_runs ? depth : rows) * SIZE - x));
+        const int apart = k_runs ? SWEEP / DEPTH_BYTES : SWEEP / ROW_RUN;
+        const int runs = x < (k_runs ? depth : rows) * SIZE ? (k_runs ? rows : depth) - y : 0;
         const char *p = from;
         to += y * pitch() + x;
-        if (BYTES == 16 && rows == ROWS && depth == DEPTH) { /* the usual case needs no guards */
-            UNROLL (i, ROWS * DEPTH_BYTES / SWEEP)
-                copy_to_shared<BYTES>(to + i * apart * pitch(), p + i * apart * ld, BYTES);
-            return;
-        }
-#pragma unroll 4
+
+#pragma unroll 8
         for (int i = 0; i < ROWS * DEPTH_BYTES / SWEEP; i++, p += apart * ld, to += apart * pitch())
-            copy_to_shared<BYTES>(to, p, i * apart < runs ? valid : 0);
+            copy_to_shared<BYTES>(to, p, i * apart < runs);
     }
 
     /* Fetches the next stage, of which `depth` exists. */
@@ -100,7 +99,7 @@ template <class T, bool LARGE> struct Pipeline {
     static constexpr int ROWS = SHAPE.rows, STAGES = SHAPE.stages;
     static constexpr int MT = ROWS / 16, NT = BLOCK_COLS / 16, DEPTH = SHAPE.depth_bytes / sizeof(T),
                          STEPS = DEPTH / M::STEP;
-    static constexpr int B_AT = ROWS * stage_pitch(sizeof(T), SHAPE.depth_bytes),
+    static constexpr int B_AT = panel_bytes(sizeof(T), ROWS, SHAPE.depth_bytes),
                          STAGE = block_bytes(SHAPE, sizeof(T)) / STAGES;
     using Sums = typename M::Sum[NT][MT][2];
 
@@ -216,8 +215,8 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
     typename Math<T>::Sum sum[NT][MT][2] = {};
     if (s.k) {
         Pipeline<T, LARGE> pipeline = {
-            {member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m},
-            {member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n},
+            {member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m, s.k},
+            {member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n, s.k},
             wi,
             wj,
             s.k};

@@ -17,7 +17,7 @@ enum {
 
 /* F(rows, columns, blocks in a cluster) for each tile. */
 #define EACH_HGEMM_TILE(F)                                                                                             \
-    F(256, 128, 2) F(192, 128, 2) F(128, 128, 2) F(128, 128, 1) F(192, 64, 1) F(64, 128, 1) F(64, 64, 1)
+    F(256, 128, 2) F(192, 128, 2) F(128, 128, 2) F(128, 128, 1) F(192, 64, 1) F(128, 64, 1) F(64, 128, 1) F(64, 64, 1)
 
 struct hgemm_output {
     void *c;

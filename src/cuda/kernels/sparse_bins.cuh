@@ -75,8 +75,7 @@ KERNEL __launch_bounds__(BIN_THREADS) sparse_take_census(const __grid_constant__
         const Span a = entries_of(work.terms[0], row);
         size = max(work.filling ? work.c.row_ptr[row + 1] - work.c.row_ptr[row] : size, (a.end - a.begin) / 2);
         bin = 32 - __clz(max(size, 2) - 1);
-        if (work.term_count == 1 && a.end - a.begin <= MERGE_WAYS &&
-            bin <= (work.filling ? MERGE_FILL_BITS : MERGE_COUNT_BITS))
+        if (!work.filling && work.term_count == 1 && a.end - a.begin <= MERGE_WAYS && bin <= MERGE_BITS)
             bin = MERGE_BIN;
     }
     if (inside)

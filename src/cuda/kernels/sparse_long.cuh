@@ -154,13 +154,18 @@ template <class T> struct LongRow {
     /* Past the last segment, a start that no product reaches. */
     DEVICE unsigned start_of(unsigned entry) const { return segments[min(entry, chunk.entries)].start; }
 
+    /* The segment of a product, by a search of the whole warp. */
+    DEVICE unsigned entry_of(unsigned product) const
+    {
+        auto reached = [&](unsigned entry) { return __popc(__ballot_sync(ALL_LANES, start_of(entry) <= product)) - 1; };
+        const unsigned roughly = chunk.entries > 32 ? 32 * reached(32 * lane_index()) : 0;
+        return roughly + reached(roughly + lane_index());
+    }
+
     template <bool VALUES> DEVICE Round deal(const csr &x, unsigned first, unsigned from, unsigned to) const
     {
         const unsigned lane = lane_index();
-        auto reached = [&](unsigned entry) { return __popc(__ballot_sync(ALL_LANES, start_of(entry) <= first)) - 1; };
-        unsigned entry = chunk.entries > 32 ? 32 * reached(32 * lane) : 0;
-        entry += reached(entry + lane);
-
+        unsigned entry = entry_of(first);
         Round r;
         UNROLL (u, LONG_AHEAD) {
             /* No segment is empty, so those that start in the piece, or just after it, are among the next 32. */
@@ -262,18 +267,24 @@ template <class T> struct LongRow {
             ROLLED (; turn < entry; turn++)
                 __barrier_sync(0);
         };
-        for (unsigned first = first_of_warp(); first < chunk.products; first += LONG_AHEAD * blockDim.x) {
-            const Round r = deal_sums(x, first, from, to, done);
-            UNROLL (u, LONG_AHEAD) {
-                const int last = __shfl_sync(ALL_LANES, r.entries[u], 31);
-                ROLLED (int entry = __shfl_sync(ALL_LANES, r.entries[u], 0); entry <= last; entry++) {
+        for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
+            const int round_end = entry_of(first + LONG_AHEAD * blockDim.x - 1);
+            if (first + first_of_warp() < chunk.products) {
+                Round r = deal_sums(x, first + first_of_warp(), from, to, done);
+                const int last = __shfl_sync(ALL_LANES, r.entries[LONG_AHEAD - 1], 31);
+                ROLLED (int entry = __shfl_sync(ALL_LANES, r.entries[0], 0); entry <= last; entry++) {
                     wait_for(entry);
-                    if (r.entries[u] == entry && r.cols[u] != NONE)
-                        sums[r.cols[u]] = sums[r.cols[u]] + r.products[u];
+                    auto is_due = [&](int u) { return r.entries[u] == entry && r.cols[u] != NONE; };
+                    UNROLL (u, LONG_AHEAD)
+                        if (is_due(u))
+                            r.products[u] = sums[r.cols[u]] + r.products[u];
+                    UNROLL (u, LONG_AHEAD)
+                        if (is_due(u))
+                            sums[r.cols[u]] = r.products[u];
                 }
             }
+            wait_for(round_end); /* a warp that went on to load now would hold up the barriers of the rest */
         }
-        wait_for(chunk.entries - 1);
     }
 
     /* Lanes with the same place hand their products to the first of them. */
@@ -319,19 +330,25 @@ template <class T> struct LongRow {
     DEVICE void fill_tile(int w0, int w1, unsigned out)
     {
         const unsigned done = fine[w0].before, size = fine[w1].before - done;
-        /* The columns pass through `turns`, to be stored in order. */
-        for (int w = w0 + threadIdx.x; w < w1; w += blockDim.x) {
-            unsigned bits = fine[w].bits, i = fine[w].before - done;
-            for (const unsigned first = bits ? first_column(w) : 0; bits; bits &= bits - 1)
-                turns[i++] = first + __ffs(bits) - 1;
-        }
+        auto list = [&](int w, unsigned first) { /* the columns pass through `turns`, to be stored in order */
+                                                 for (unsigned bits = fine[w].bits, i = fine[w].before - done; bits;
+                                                      bits &= bits - 1)
+                                                     turns[i++] = first + __ffs(bits) - 1;
+        };
+        const unsigned from = w0 ? first_column(w0) : lo, to = first_column(w1);
+        for (int w = w0 + threadIdx.x; !work.coarse_words && w < w1; w += blockDim.x)
+            list(w, lo + 32 * w);
+        for (unsigned group = (from - lo) / 1024 + threadIdx.x; work.coarse_words && group < (to - lo + 1023) / 1024;
+             group += blockDim.x)
+            for (unsigned bits = coarse[group].bits, w = coarse[group].before; bits; bits &= bits - 1, w++)
+                if (w >= w0 && w < w1)
+                    list(w, lo + 1024 * group + 32 * (__ffs(bits) - 1));
         __syncthreads();
         for (int i = threadIdx.x; i < size; i += blockDim.x) {
             __stcs(work.c.col + out + i, int(turns[i]) + work.c.base);
             turns[i] = UINT_MAX;
             sums[i] = {};
         }
-        const unsigned from = w0 ? first_column(w0) : lo, to = first_column(w1);
         each_chunk(from, to, [&](const csr &x) {
             if (work.sorted && chunk.products / 16 >= chunk.entries)
                 add_by_segments(x, from, to, done);

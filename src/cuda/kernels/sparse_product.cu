@@ -13,9 +13,8 @@ SPARSE_KERNEL(sparse_count_16, 128) { count_short_rows<16>(work); }
 SPARSE_KERNEL(sparse_count_32, 128) { count_short_rows<32>(work); }
 
 #define DEFINE_LONG(suffix, T) SPARSE_KERNEL(sparse_fill_long_##suffix, 1024) { fill_long_row<T>(work); }
-#define DEFINE_MERGE(suffix, T) SPARSE_KERNEL(sparse_fill_merge_##suffix, 128) { fill_by_merging<T>(work); }
 EACH_BLAS_TYPE(DEFINE_LONG)
-EACH_BLAS_TYPE(DEFINE_MERGE)
+
 
 #define DEFINE_SHORT(lanes, bits, suffix, T) \
     SPARSE_KERNEL(sparse_fill_##lanes##x##bits##_##suffix, 128) { fill_short_rows<T, lanes, bits>(work); }

@@ -8,16 +8,14 @@ enum {
     BINS = 32,         /* bin b holds the rows with sizes in (2^(b-1), 2^b] */
     BIN_THREADS = 256, /* of the kernels that bin rows and sum their sizes */
     MOST_PARTS = 256,  /* the blocks that sum the sizes */
-    MERGE_BIN = 0,     /* the rows that one thread can merge, whatever their size */
-    MERGE_WAYS = 8,
-    MERGE_COUNT_BITS = 6,
-    MERGE_FILL_BITS = 5, /* their most entries of A; log2 of products, and of results */
-    MERGE_RUN = 4,       /* the results that such a thread stores at once */
-    LONG_AHEAD = 4,      /* products that a thread of a long row loads at once */
+    MERGE_BIN = 0,     /* the rows that one thread can count */
+    MERGE_WAYS = 8,    /* their most entries of A */
+    MERGE_BITS = 6,    /* log2 of their most products */
+    LONG_AHEAD = 4,    /* products that a thread of a long row loads at once */
 };
 
 /* F(lanes, log2 of the results) for each kernel that fills short rows. */
-#define EACH_SHORT_FILL(F) F(8, 4) F(8, 5) F(16, 6) F(16, 7) F(32, 7) F(16, 8) F(32, 8) F(32, 9)
+#define EACH_SHORT_FILL(F) F(8, 4) F(8, 5) F(16, 6) F(16, 7) F(32, 7) F(16, 8) F(32, 8) F(32, 9) F(32, 10)
 
 /* The head of the caller's buffer. The list of rows and a byte per row for its bin follow. */
 struct census {
