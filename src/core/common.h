@@ -16,6 +16,13 @@
             return failure_;                                                                                           \
     } while (0)
 
+/* For a loop over 64-bit integers, which x86-64's baseline cannot vectorise well. */
+#ifdef __x86_64__
+#define WIDELY_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDELY_VECTORISED
+#endif
+
 static inline int64_t min64(int64_t x, int64_t y) { return x < y ? x : y; }
 static inline int64_t max64(int64_t x, int64_t y) { return x > y ? x : y; }
 static inline int64_t clamp64(int64_t x, int64_t low, int64_t high) { return max64(low, min64(x, high)); }

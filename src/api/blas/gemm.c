@@ -81,7 +81,7 @@ static inline __attribute__((always_inline)) bool all_valid(bool wide, struct ge
 }
 
 /* Also counts the problems. */
-static rocblas_status check_groups(struct gemm_groups *g)
+WIDELY_VECTORISED static rocblas_status check_groups(struct gemm_groups *g)
 {
     if (g->wide ? all_valid(true, *g, &g->problems) : all_valid(false, *g, &g->problems))
         return rocblas_status_success;

@@ -19,9 +19,20 @@ template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, b
                      "l"(from), "r"(+wanted), "n"(BYTES));
 }
 
+/* Says whether an operand's runs of adjacent elements start and end on 16-byte boundaries. */
+template <class T> DEVICE bool has_wide_runs(const T *p, int64_t row_stride, int64_t k_stride, int rows, int64_t k)
+{
+    uint64_t address = uint64_t(p);
+    asm("" : "+l"(address)); /* a complex pointer's type promises more alignment than it has */
+    return (address | (k_stride == 1 ? row_stride | k : k_stride | rows) * sizeof(T)) % 16 == 0;
+}
+
+/* What is known of an operand when compiling. */
+enum Layout { UNKNOWN, WIDE_ALONG_ROWS, WIDE_ALONG_K };
+
 /* ROWS rows of A, or columns of B, one stage deep. It keeps the orientation that it has in global memory, as runs of
- * adjacent bytes; that is a run-time matter, so one kernel serves all transposes. */
-template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
+ * adjacent bytes. */
+template <class T, int ROWS, int DEPTH_BYTES, Layout LAYOUT> struct Panel {
     static constexpr int SIZE = sizeof(T), NARROW = sizeof(typename Parts<T>::Number), DEPTH = DEPTH_BYTES / SIZE;
     static constexpr int ROW_RUN = ROWS * SIZE, ROW_RUN_PITCH = row_run_pitch(SIZE, ROWS);
 
@@ -31,15 +42,14 @@ template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
     bool k_runs, wide;
 
     DEVICE Panel(const T *p, int64_t row_stride, int64_t k_stride, int rows, int64_t k)
-        : rows(rows), k_runs(k_stride == 1)
+        : rows(rows), k_runs(LAYOUT == UNKNOWN ? k_stride == 1 : LAYOUT == WIDE_ALONG_K)
     {
         ld = (k_runs ? row_stride : k_stride) * SIZE;
-        wide = (uint64_t(p) | ld | (k_runs ? k : rows) * SIZE) % 16 == 0;
+        wide = LAYOUT != UNKNOWN || has_wide_runs(p, row_stride, k_stride, rows, k);
         const unsigned byte = threadIdx.x * (wide ? 16 : NARROW);
         x = k_runs ? byte % DEPTH_BYTES : byte % ROW_RUN;
         y = k_runs ? byte / DEPTH_BYTES : byte / ROW_RUN;
         from = (const char *)p + y * ld + x;
-        asm("" : "+l"(from)); /* a complex pointer's type promises more alignment than it has */
     }
 
     DEVICE int pitch() const { return k_runs ? stage_pitch(SIZE, DEPTH_BYTES) : ROW_RUN_PITCH; }
@@ -52,7 +62,7 @@ template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
         const char *p = from;
         to += y * pitch() + x;
 
-#pragma unroll 8
+#pragma unroll(LAYOUT == UNKNOWN ? 8 : 16)
         for (int i = 0; i < ROWS * DEPTH_BYTES / SWEEP; i++, p += apart * ld, to += apart * pitch())
             copy_to_shared<BYTES>(to, p, i * apart < runs);
     }
@@ -93,7 +103,7 @@ template <class T, int ROWS, int DEPTH_BYTES> struct Panel {
 /* The warps form a 2 by 2 grid and take alternate pieces of 16 by 8, so that they share a partial tile evenly. */
 DEVICE constexpr int fragment_row(int i) { return i / 2 * 32 + i % 2 * 8; }
 
-template <class T, bool LARGE> struct Pipeline {
+template <class T, bool LARGE, Layout A = UNKNOWN, Layout B = UNKNOWN> struct Pipeline {
     using M = Math<T>;
     static constexpr block_shape SHAPE = LARGE ? large_shape(M::IS_COMPLEX, HOPPER) : medium_shape();
     static constexpr int ROWS = SHAPE.rows, STAGES = SHAPE.stages;
@@ -107,8 +117,8 @@ template <class T, bool LARGE> struct Pipeline {
         typename M::Fragment a[MT], b[NT];
     };
 
-    Panel<T, ROWS, SHAPE.depth_bytes> a;
-    Panel<T, BLOCK_COLS, SHAPE.depth_bytes> b;
+    Panel<T, ROWS, SHAPE.depth_bytes, A> a;
+    Panel<T, BLOCK_COLS, SHAPE.depth_bytes, B> b;
     int wi, wj;      /* the warp's first row and column */
     int64_t unasked; /* the depth that has yet to be fetched */
     int stage = 0;
@@ -214,16 +224,25 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
 
     typename Math<T>::Sum sum[NT][MT][2] = {};
     if (s.k) {
-        Pipeline<T, LARGE> pipeline = {
-            {member_address<T>(g.a, member) + i0 * g.a.row_stride, g.a.row_stride, g.a.col_stride, m, s.k},
-            {member_address<T>(g.b, member) + j0 * g.b.col_stride, g.b.col_stride, g.b.row_stride, n, s.k},
-            wi,
-            wj,
-            s.k};
-        if constexpr (LARGE)
-            pipeline.sum_whole(sum, g);
-        else
-            pipeline.sum_trimmed(sum, g);
+        const T *a = member_address<T>(g.a, member) + i0 * g.a.row_stride,
+                *b = member_address<T>(g.b, member) + j0 * g.b.col_stride;
+        auto sum_as = [&](auto a_layout, auto b_layout) {
+            Pipeline<T, LARGE, Layout(a_layout.value), Layout(b_layout.value)> pipeline = {
+                {a, g.a.row_stride, g.a.col_stride, m, s.k}, {b, g.b.col_stride, g.b.row_stride, n, s.k}, wi, wj, s.k};
+            if constexpr (LARGE)
+                pipeline.sum_whole(sum, g);
+            else
+                pipeline.sum_trimmed(sum, g);
+        };
+        /* Constant offsets in shared memory are worth a tenth of the large tile's speed, and four more loops. */
+        if (!LARGE || !has_wide_runs(a, g.a.row_stride, g.a.col_stride, m, s.k) ||
+            !has_wide_runs(b, g.b.col_stride, g.b.row_stride, n, s.k))
+            sum_as(Constant<UNKNOWN>(), Constant<UNKNOWN>());
+        else if constexpr (LARGE)
+            as_constant<WIDE_ALONG_K>(WIDE_ALONG_ROWS + (g.a.col_stride == 1), [&](auto a_layout) {
+                as_constant<WIDE_ALONG_K>(WIDE_ALONG_ROWS + (g.b.row_stride == 1),
+                                          [&](auto b_layout) { sum_as(a_layout, b_layout); });
+            });
     }
 
     const int r = wi + lane_index() / 4, col = wj + lane_index() % 4 * 2;

@@ -11,7 +11,7 @@ enum {
     MERGE_BIN = 0,     /* the rows that one thread can count */
     MERGE_WAYS = 8,    /* their most entries of A */
     MERGE_BITS = 6,    /* log2 of their most products */
-    LONG_AHEAD = 4,    /* products that a thread of a long row loads at once */
+    LONG_AHEAD = 2,    /* products that a thread of a long row loads at once */
 };
 
 /* F(lanes, log2 of the results) for each kernel that fills short rows. */
