@@ -87,24 +87,32 @@ INLINE void make_plan(struct plan *plan, const struct gemm *g, const struct bloc
     }
 }
 
-/* c = alpha sums + beta c, on stored columns. Without sums it only scales. */
-static void finish_columns(const struct gemm *g, char *c, const char *sums, int64_t sums_col, int64_t rows,
-                           int64_t cols)
+/* c = beta c, on stored columns. */
+static void scale_columns(const struct gemm *g, char *c, int64_t rows, int64_t cols)
 {
     const struct factor beta = factor_of_parts((real)g->beta.re, (real)g->beta.im);
-    const vector alpha = splat((real)g->alpha.re);
-    const bool reads_c = g->beta.re != 0 || g->beta.im != 0, by_real = g->beta.im == 0;
-    const int64_t c_col = g->c.col_stride * STORED_BYTES;
-    for (int64_t j = 0; j < cols; j++, c += c_col) {
+    for (int64_t j = 0; j < cols; j++, c += g->c.col_stride * STORED_BYTES) {
         for (int64_t i = 0; i < rows; i += LANES) {
             const int count = (int)min64(rows - i, LANES);
-            vector v = sums ? alpha * load_some(sums + j * sums_col + i * ELEMENT_BYTES, count) : (vector){0};
-            if (reads_c) {
-                const vector old = load_some_stored(c + i * STORED_BYTES, count);
-                v = by_real ? madd(old, beta.re, v) : times_plus(old, beta, v);
-            }
-            store_some_stored(c + i * STORED_BYTES, v, count);
+            const vector old = known_to_be(&g->beta, 0) ? (vector){0} : load_some_stored(c + i * STORED_BYTES, count);
+            store_some_stored(c + i * STORED_BYTES, g->beta.im == 0 ? old * beta.re : times(old, beta), count);
         }
+    }
+}
+
+/* Rounds finished sums of halves into C, and prefetches the columns that the next call will write. */
+static void round_columns(const struct gemm *g, char *c, const char *sums, int64_t sums_col, int rows, int cols)
+{
+    const real alpha = (real)g->alpha.re, beta = (real)g->beta.re;
+    const int64_t c_col = g->c.col_stride * STORED_BYTES;
+    for (int j = 0; j < cols; j++, c += c_col, sums += sums_col) {
+        int i = 0;
+        for (; i + LANES <= rows; i += LANES) {
+            __builtin_prefetch(c + i * STORED_BYTES + cols * c_col, 1);
+            finish_vector(c + i * STORED_BYTES, load(sums + i * ELEMENT_BYTES), alpha, beta, LANES);
+        }
+        if (i < rows)
+            finish_vector(c + i * STORED_BYTES, load_some(sums + i * ELEMENT_BYTES, rows - i), alpha, beta, rows - i);
     }
 }
 
@@ -134,7 +142,7 @@ INLINE void sweep_tiles(struct plan *plan, struct sweep s)
             [last / LANES][cols - 1](t, s.a + i *s.a_row, b, c + (int64_t)i *ELEMENT_BYTES, (int)(last % LANES) + 1);
         }
         if (IS_HALF && s.rounded)
-            finish_columns(plan->g, s.rounded + j * plan->g->c.col_stride * STORED_BYTES, c, t->c_col, s.rows, cols);
+            round_columns(plan->g, s.rounded + j * plan->g->c.col_stride * STORED_BYTES, c, t->c_col, s.rows, cols);
     }
 }
 
@@ -259,7 +267,7 @@ void VARIANT(gemm)(const struct gemm *g, const struct block *block, struct outlo
         if (has_product)
             VARIANT(gemm_by_dots)(g, block, member, scratch);
         else
-            finish_columns(g, element_address(&g->c, member, block->row, block->col), NULL, 0, block->rows,
+            scale_columns(g, element_address(&g->c, member, block->row, block->col), block->rows,
                            block->cols);
     }
 }

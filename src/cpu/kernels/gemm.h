@@ -56,6 +56,12 @@ struct tile_run {
 typedef void run_kernel(const struct tiles *t, const struct tile_run *run);
 extern run_kernel *const VARIANT(run_kernels)[TILE_COLUMNS];
 
+/* c = alpha sum + beta c, for real types. */
+INLINE void finish_vector(char *c, vector sum, real alpha, real beta, int count)
+{
+    store_some_stored(c, beta == 0 ? alpha * sum : madd(load_some_stored(c, count), splat(beta), alpha * sum), count);
+}
+
 /* Part of an operand: `lines` rows of A or columns of B, each `depth` long. One stride is STORED_BYTES. */
 struct slab {
     const char *data;

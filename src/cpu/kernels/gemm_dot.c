@@ -96,7 +96,7 @@ void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int6
             dot_lines(deeper(tall, line, p), scratch, (int)thin.lines, sums + line);
     }
 
-    const vector alpha = splat((real)g->alpha.re), beta = splat((real)g->beta.re);
+    
     for (int64_t j = 0; j < block->cols; j++) {
         for (int64_t i = 0; i < block->rows; i += LANES) {
             const int count = (int)min64(block->rows - i, LANES);
@@ -104,8 +104,7 @@ void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int6
             vector v = {0};
             for (int lane = 0; lane < count; lane++)
                 v[lane] = a_is_long ? sums[i + lane][j] : sums[j][i + lane];
-            store_some_stored(c, g->beta.re == 0 ? alpha * v : madd(load_some_stored(c, count), beta, alpha * v),
-                              count);
-        }
+            finish_vector(c, v, (real)g->alpha.re, (real)g->beta.re, count);
+}
     }
 }

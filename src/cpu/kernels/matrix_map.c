@@ -116,8 +116,15 @@ static struct spread spread_of(const struct shape *s)
     return spread;
 }
 
+/* A masked store that is put off until the next vector has been loaded, since a load within its reach would wait for it. */
+struct pending {
+    vector v;
+    char *to;
+    int count;
+};
+
 INLINE void map_vector(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread,
-                       vector down, int columns, bool whole)
+                       vector down, int columns, bool whole, struct pending *pending)
 {
     struct factor along = s->alpha;
     if (has_along(kind)) {
@@ -125,15 +132,17 @@ INLINE void map_vector(enum map_kind kind, const struct shape *s, struct operand
         along.im *= s->along_signs * splat_parts(-1, 1);
     }
     const int count = columns * (int)s->rows;
-    if (whole)
+    if (whole) {
         store(o.c, mapped(kind, load(o.a), down, along));
-    else
-        store_some(o.c, mapped(kind, load_some(o.a, count), down, along), count);
+        return;
+    }
+    const vector v = mapped(kind, load_some(o.a, count), down, along);
+    store_some(pending->to, pending->v, pending->count);
+    *pending = (struct pending){v, o.c, count};
 }
 
 /* With `whole`, the columns fill every vector. */
-INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread,
-                              bool whole)
+INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread, bool whole, struct pending *pending)
 {
     vector down = {0};
     if (has_down(kind))
@@ -141,13 +150,13 @@ INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct 
             prepared(kind, s, (vector)permute_words((floats)gather(o.down, s->down_step, (int)s->rows), spread->down));
     int64_t left = s->cols;
     for (; left >= spread->columns; left -= spread->columns) {
-        map_vector(kind, s, o, spread, down, spread->columns, whole);
+        map_vector(kind, s, o, spread, down, spread->columns, whole, pending);
         o.a += spread->columns * s->a_col;
         o.c += spread->columns * s->c_col;
         o.along += spread->columns * s->along_step;
     }
     if (!whole && left)
-        map_vector(kind, s, o, spread, down, (int)left, false);
+        map_vector(kind, s, o, spread, down, (int)left, false, pending);
 }
 
 /* The height of a column: a constant count of vectors, or one of these. */
@@ -179,20 +188,23 @@ INLINE void map_members(enum map_kind kind, int height, bool tables, const struc
     const struct shape s = *shape;
     const struct cursor a = cursor_at(&map->a, block), b = cursor_at(&map->b, block), c = cursor_at(&map->c, block);
     const struct spread spread = height <= SHORT ? spread_of(&s) : (struct spread){0};
-    for (int64_t member = 0, members = block->members; member < members; member++) {
+    struct pending pending = {.to = address_of(c, tables, 0)};
+ for (int64_t member = 0, members = block->members; member < members; member++) {
         struct operands o = {.a = address_of(a, tables, member), .c = address_of(c, tables, member)};
         o.along = kind == MAP_SCALE ? o.a : address_of(b, tables, member);
         o.down = kind == MAP_RANK1 ? o.a : o.along;
         o.a = kind == MAP_RANK1 ? o.c : o.a;
         const bool streams = kind != MAP_RANK1 && s.past_cache && o.c != o.a && (uintptr_t)o.c % CACHE_LINE == 0;
         if (height <= SHORT)
-            map_short_columns(kind, &s, o, &spread, height == SHORT_WHOLE);
+            map_short_columns(kind, &s, o, &spread, height == SHORT_WHOLE, &pending);
         else if (height == TALL)
             streams ? map_tall_columns(kind, &s, o, true) : map_tall_columns(kind, &s, o, false);
         else
             streams ? map_columns(kind, &s, o, height, (int)s.rows, true)
                     : map_columns(kind, &s, o, height, (int)s.rows, false);
-    }
+ }
+ if (height == SHORT)
+ store_some(pending.to, pending.v, pending.count);
 }
 
 INLINE void map_batch(enum map_kind kind, int height, const struct matrix_map *map, const struct block *block,
