@@ -113,15 +113,20 @@ static void products_of_every_class(void **state)
         check_shape("sdcz"[round * 7 / 3 % 4], shapes[round / 2], round % 2, round % 3);
 }
 
-/* Neighbouring rows have the same pattern, moved along or not. Stored zeros must not hide an entry. */
+/* Neighbouring rows have the same pattern, moved along or not, apart from a few stray entries. */
 static void banded_products(void **state)
 {
     (void)state;
-    for (int block = 1; block <= 3; block += 2) {
-        struct csr a = random_csr('z', 600, 600, 9, 9, JUMBLED), b = random_csr('z', 600, 600, 9, 9, JUMBLED);
-        for (int i = 0; i < 600 * 9; i++)
-            a.col[i] = b.col[i] = (i / 9 / block * block + i % 9 * (i % 9)) % 600;
-        check_product('z', &a, &b, NULL, 1);
+    for (int round = 0; round < 4; round++) {
+        const int block = 1 + round % 2 * 2, width = round < 2 ? 5 : 21;
+        struct csr a = random_csr('z', 3000, 3000, 5, 5, JUMBLED),
+                   b = random_csr('z', 3000, 3000, width, width, JUMBLED);
+        for (int i = 0; i < 3000 * width; i++) {
+            const int stray = random_between(0, 300) == 0;
+            a.col[i % 15000] = (i % 15000 / 5 / block * block + i % 5 * (i % 5)) % 3000;
+            b.col[i] = (i / width / block * block + 2 * (i % width) + stray) % 3000;
+        }
+        check_product('z', &a, &b, NULL, round == 3 ? 1000 : 1);
     }
 }
 

@@ -106,10 +106,9 @@ static void hgemm_with_many_tiles(void **state)
 
 /* Too large for the reference BLAS to be quick: the operands are small whole numbers, and C v must be A (B v) exactly.
  */
-static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k)
+static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k, int transposes)
 {
-    const int trans_a = (int)random_between(HIPBLAS_OP_N, HIPBLAS_OP_T),
-              trans_b = (int)random_between(HIPBLAS_OP_N, HIPBLAS_OP_T);
+    const int trans_a = HIPBLAS_OP_N + transposes % 2, trans_b = HIPBLAS_OP_N + transposes / 2 % 2;
     const int64_t lda = trans_a == HIPBLAS_OP_N ? m : k, ldb = trans_b == HIPBLAS_OP_N ? k : n;
     const int64_t counts[] = {m * k, k * n, n, k, m};
     double complex *x[5], one = 1, zero = 0;
@@ -151,14 +150,15 @@ static void gemm_at_full_size(void **state)
 {
     (void)state;
     const int64_t grow = on_cpu() ? 1 : 2; /* a GPU's widest tiles need more work than a CPU's blocks do */
-    for (const char *type = "hsdcz"; *type; type++) {
-        check_large_gemm(*type, 2104, 250 * grow * grow, 296);
-        check_large_gemm(*type, 131 * grow * grow * grow, 2099, 531);
-    }
+    for (int round = 0; round < 5 * grow * grow; round++)
+        check_large_gemm("hsdcz"[round % 5], 2104, 252 * grow * grow, 296, round);
+    for (int round = 0; round < 5; round++)
+        check_large_gemm("hsdcz"[round], 131 * grow * grow * grow, 2099, 531, round);
     for (int round = 0; round < 8 * (grow - 1); round++) {
         const int64_t m = 8 * random_between(100, 400), n = 8 * random_between(100, 300);
-        check_large_gemm('h', m + round % 2, n, 8 * random_between(20, 100));
+        check_large_gemm('h', m + round / 4, n, 8 * random_between(20, 100), round);
     }
+    check_large_gemm('h', 7, 1024 * grow * grow * grow, 4096, 0);
 }
 
 static void hgemm_sums_in_single_precision_and_rounds_once(void **state)
@@ -270,6 +270,37 @@ static void grouped_gemm_with_many_groups_or_a_large_one(void **state)
     check_groups(grouped_variant(1), 20, 40, 5, 512);
 }
 
+/* Problem g adds g to its own cell. The calls follow one another without a wait. */
+static void grouped_gemm_called_again_and_again(void **state)
+{
+    (void)state;
+    enum { GROUPS = 20000, CALLS = 12 };
+    static hipblasOperation_t none[GROUPS];
+    static int ones[GROUPS];
+    static double alpha[GROUPS], beta[GROUPS], *outputs[GROUPS];
+    static const double *inputs[GROUPS];
+    double *cells = device_copy(host_memory(sizeof alpha), sizeof alpha);
+    const double *one = device_copy(&(double){1}, sizeof *one);
+    for (int g = 0; g < GROUPS; g++) {
+        none[g] = HIPBLAS_OP_N;
+        beta[g] = ones[g] = 1;
+        inputs[g] = one;
+        outputs[g] = cells + g;
+    }
+    const double *const *a = device_copy(inputs, sizeof inputs);
+    double *const *c = device_copy(outputs, sizeof outputs);
+    for (int call = 1; call <= CALLS; call++) {
+        for (int g = 0; g < GROUPS; g++)
+            alpha[g] = g * call;
+        assert_ok(hipblasDgemmGroupedBatched(blas, none, none, ones, ones, ones, alpha, a, ones, a, ones, beta, c, ones,
+                                             GROUPS, ones));
+    }
+    cells = host_copy(cells, sizeof alpha);
+    for (int g = 0; g < GROUPS; g++)
+        assert_true(2 * cells[g] == g * CALLS * (CALLS + 1));
+}
+
 SUITE(gemm, TEST(gemm_in_every_variant), TEST(gemm_in_every_class_of_shape), TEST(hgemm_with_many_tiles),
       TEST(gemm_at_full_size), TEST(hgemm_sums_in_single_precision_and_rounds_once),
-      TEST(grouped_gemm_in_every_variant), TEST(grouped_gemm_with_many_groups_or_a_large_one));
+      TEST(grouped_gemm_in_every_variant), TEST(grouped_gemm_with_many_groups_or_a_large_one),
+      TEST(grouped_gemm_called_again_and_again));

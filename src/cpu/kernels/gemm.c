@@ -267,7 +267,6 @@ void VARIANT(gemm)(const struct gemm *g, const struct block *block, struct outlo
         if (has_product)
             VARIANT(gemm_by_dots)(g, block, member, scratch);
         else
-            scale_columns(g, element_address(&g->c, member, block->row, block->col), block->rows,
-                           block->cols);
+            scale_columns(g, element_address(&g->c, member, block->row, block->col), block->rows, block->cols);
     }
 }

@@ -96,7 +96,6 @@ void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int6
             dot_lines(deeper(tall, line, p), scratch, (int)thin.lines, sums + line);
     }
 
-    
     for (int64_t j = 0; j < block->cols; j++) {
         for (int64_t i = 0; i < block->rows; i += LANES) {
             const int count = (int)min64(block->rows - i, LANES);
@@ -105,6 +104,6 @@ void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int6
             for (int lane = 0; lane < count; lane++)
                 v[lane] = a_is_long ? sums[i + lane][j] : sums[j][i + lane];
             finish_vector(c, v, (real)g->alpha.re, (real)g->beta.re, count);
-}
+        }
     }
 }

@@ -139,10 +139,7 @@ INLINE void tile_run(int columns, const struct tiles *shared, const struct tile_
     struct tiles t = *shared;
     const struct view a_view = run->g->a, b_view = run->g->b, c_view = run->g->c;
     const int last_rows = run->last_rows;
-    /* The two halves of the run take turns: a masked load within reach of a neighbour's masked store would wait. */
- const int64_t count = run->end - run->first, half = (count + 1) / 2;
- for (int64_t turn = 0; turn < count; turn++) {
- const int64_t member = run->first + (last_rows == LANES ? turn : turn / 2 + turn % 2 * half);
+    for (int64_t member = run->first, end = run->end; member < end; member++) {
         const char *a = member_address(&a_view, member), *b = member_address(&b_view, member);
         char *c = member_address(&c_view, member);
         look_ahead(&t, &a_view, &b_view, &c_view, min64(member + run->lead, run->known - 1));

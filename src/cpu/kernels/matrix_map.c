@@ -116,7 +116,8 @@ static struct spread spread_of(const struct shape *s)
     return spread;
 }
 
-/* A masked store that is put off until the next vector has been loaded, since a load within its reach would wait for it. */
+/* A masked store that is put off until the next vector has been loaded, since a load within its reach would wait for
+ * it. */
 struct pending {
     vector v;
     char *to;
@@ -142,7 +143,8 @@ INLINE void map_vector(enum map_kind kind, const struct shape *s, struct operand
 }
 
 /* With `whole`, the columns fill every vector. */
-INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread, bool whole, struct pending *pending)
+INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct operands o, const struct spread *spread,
+                              bool whole, struct pending *pending)
 {
     vector down = {0};
     if (has_down(kind))
@@ -189,7 +191,7 @@ INLINE void map_members(enum map_kind kind, int height, bool tables, const struc
     const struct cursor a = cursor_at(&map->a, block), b = cursor_at(&map->b, block), c = cursor_at(&map->c, block);
     const struct spread spread = height <= SHORT ? spread_of(&s) : (struct spread){0};
     struct pending pending = {.to = address_of(c, tables, 0)};
- for (int64_t member = 0, members = block->members; member < members; member++) {
+    for (int64_t member = 0, members = block->members; member < members; member++) {
         struct operands o = {.a = address_of(a, tables, member), .c = address_of(c, tables, member)};
         o.along = kind == MAP_SCALE ? o.a : address_of(b, tables, member);
         o.down = kind == MAP_RANK1 ? o.a : o.along;
@@ -202,9 +204,9 @@ INLINE void map_members(enum map_kind kind, int height, bool tables, const struc
         else
             streams ? map_columns(kind, &s, o, height, (int)s.rows, true)
                     : map_columns(kind, &s, o, height, (int)s.rows, false);
- }
- if (height == SHORT)
- store_some(pending.to, pending.v, pending.count);
+    }
+    if (height == SHORT)
+        store_some(pending.to, pending.v, pending.count);
 }
 
 INLINE void map_batch(enum map_kind kind, int height, const struct matrix_map *map, const struct block *block,
