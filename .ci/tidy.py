@@ -21,7 +21,9 @@ def c_jobs(build: Path) -> list[list[str]]:
         path, command = Path(entry["file"]), entry["command"]
         is_chosen = "-DISA=" not in command or any(name in command for name in KERNEL_BUILDS)
         if path.suffix == ".c" and build not in path.parents and is_chosen:
-            flags = [flag for flag in shlex.split(command)[1:-4] if not flag.startswith(("-fopenmp", "-fvect", "-mmemset"))]
+            flags = [
+                flag for flag in shlex.split(command)[1:-4] if not flag.startswith(("-fopenmp", "-fvect", "-mmemset"))
+            ]
             jobs.append([str(path), "--", *flags, *(["-idirafter", omp_folder()] if "-fopenmp" in command else [])])
     return jobs
 

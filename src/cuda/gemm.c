@@ -7,8 +7,7 @@ static hipError_t launch_batch(struct lane lane, const struct gemm *g, enum comp
 {
     static struct kernel small[] = KERNELS(gemm, "gemm_small"), medium[] = KERNELS(gemm, "gemm_medium"),
                          large[] = KERNELS(gemm, "gemm_large");
-    const bool complex = is_complex(g->type),
-               by_block = suits_block(g->m, g->n, g->k) || (complex && min64(min64(g->m, g->n), g->k) > 16);
+    const bool complex = is_complex(g->type), by_block = suits_block(g->m, g->n, g->k);
     const struct block_shape shape = large_shape(complex, lane.gpu->hopper);
     const int size = element_size(g->type), rows = shape.rows;
     const int64_t large_tiles = ceil_div(g->m, rows) * ceil_div(g->n, BLOCK_COLS) * g->batch;

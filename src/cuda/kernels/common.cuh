@@ -83,8 +83,17 @@ template <class R> DEVICE Complex<R> operator*(Complex<R> x, Complex<R> y)
     return {fma(x.re, y.re, -x.im * y.im), fma(x.re, y.im, x.im * y.re)};
 }
 
+/* On the sign bit: a double's negation would take a turn on the pipe that the matrix units share. */
+DEVICE float negated_if(bool flip, float x) { return __int_as_float(__float_as_int(x) ^ unsigned(flip) << 31); }
+DEVICE double negated_if(bool flip, double x)
+{
+    int high = __double2hiint(x);
+    asm("xor.b32 %0, %0, %1;" : "+r"(high) : "r"(unsigned(flip) << 31));
+    return __hiloint2double(high, __double2loint(x));
+}
+
 template <class R> DEVICE R conjugate_if(bool, R x) { return x; }
-template <class R> DEVICE Complex<R> conjugate_if(bool flip, Complex<R> x) { return {x.re, flip ? -x.im : x.im}; }
+template <class R> DEVICE Complex<R> conjugate_if(bool flip, Complex<R> x) { return {x.re, negated_if(flip, x.im)}; }
 
 /* A scalar with no imaginary part is applied as a real one, so that 0 times an infinite part makes no NaN. */
 template <class R> DEVICE R scaled(R scalar, R x) { return scalar * x; }

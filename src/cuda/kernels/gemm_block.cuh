@@ -62,7 +62,8 @@ template <class T, int ROWS, int DEPTH_BYTES, Layout LAYOUT> struct Panel {
         const char *p = from;
         to += y * pitch() + x;
 
-#pragma unroll(LAYOUT == UNKNOWN ? 8 : 16)
+        constexpr int UNROLLED = LAYOUT == UNKNOWN ? 8 : 16;
+#pragma unroll UNROLLED
         for (int i = 0; i < ROWS * DEPTH_BYTES / SWEEP; i++, p += apart * ld, to += apart * pitch())
             copy_to_shared<BYTES>(to, p, i * apart < runs);
     }

@@ -97,7 +97,7 @@ DEVICE void multiply_fragments(typename Math<T>::Sum (&sum)[NT][MT][2], const ty
         auto b_im = [&](int j) -> Real { return conjugate_if(flip, b[j]).im; };
         multiply_by_mma<M, N>(re, a_re, b_re);
         multiply_by_mma<M, N>(im, a_im, b_re);
-        multiply_by_mma<M, N>(re, a_im, [&](int j) { return -b_im(j); });
+        multiply_by_mma<M, N>(re, a_im, [&](int j) { return negated_if(true, b_im(j)); });
         multiply_by_mma<M, N>(im, a_re, b_im);
     } else {
         using Operand = std::conditional_t<Math<T>::IS_HALF, unsigned, double>;

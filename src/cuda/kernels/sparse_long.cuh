@@ -265,7 +265,7 @@ template <class T> struct LongRow {
         int turn = 0;
         auto wait_for = [&](int entry) {
             ROLLED (; turn < entry; turn++)
-                PTX("bar.sync 0;" ::);
+                __barrier_sync(0); /* the form that warps may reach at different places */
         };
         for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
             const int round_end = entry_of(first + LONG_AHEAD * blockDim.x - 1);
@@ -273,7 +273,6 @@ template <class T> struct LongRow {
                 Round r = deal_sums(x, first + first_of_warp(), from, to, done);
                 const int last = __shfl_sync(ALL_LANES, r.entries[LONG_AHEAD - 1], 31);
                 ROLLED (int entry = __shfl_sync(ALL_LANES, r.entries[0], 0); entry <= last; entry++) {
-                    __syncwarp();
                     wait_for(entry);
                     auto is_due = [&](int u) { return r.entries[u] == entry && r.cols[u] != NONE; };
                     UNROLL (u, LONG_AHEAD)
@@ -284,7 +283,6 @@ template <class T> struct LongRow {
                             sums[r.cols[u]] = r.products[u];
                 }
             }
-            __syncwarp();
             wait_for(round_end); /* a warp that went on to load now would hold up the barriers of the rest */
         }
     }
