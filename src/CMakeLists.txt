@@ -27,6 +27,7 @@ shared_library(outcrop 0 ${CMAKE_CURRENT_SOURCE_DIR}/core/outcrop.map
     core/backend.c api/blas/gemm.c api/blas/matrix_map.c sparse/product.c)
 target_link_libraries(outcrop PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(outcrop PRIVATE LINKER:-z,nodelete) # the pool's threads outlive a dlclose
+target_compile_options(outcrop PRIVATE -ffp-contract=off) # an estimate has to come out the same wherever it is inlined
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 

@@ -1,5 +1,5 @@
 target_sources(outcrop PRIVATE
-    backend.c gemm.c graph.c isa.c matrix_map.c memory.c pool.c sparse_product.c stream.c)
+    backend.c gemm.c gemm_groups.c graph.c isa.c matrix_map.c memory.c pool.c sparse_product.c stream.c)
 
 # Builds kernels/ for one instruction set, once for each element type.
 function(cpu_kernels isa)

@@ -5,8 +5,8 @@ enum { ITEM_LIMIT = 1 << 30 };
 
 static hipError_t launch_batch(struct lane lane, const struct gemm *g, enum company company)
 {
-    static struct kernel small[] = KERNELS(gemm, "gemm_small"), medium[] = KERNELS(gemm, "gemm_medium"),
-                         large[] = KERNELS(gemm, "gemm_large");
+    static struct kernel tiny[] = KERNELS(gemm, "gemm_tiny"), small[] = KERNELS(gemm, "gemm_small"),
+                         medium[] = KERNELS(gemm, "gemm_medium"), large[] = KERNELS(gemm, "gemm_large");
     const bool complex = is_complex(g->type), by_block = suits_block(g->m, g->n, g->k);
     const struct block_shape shape = large_shape(complex, lane.gpu->hopper);
     const int size = element_size(g->type), rows = shape.rows;
@@ -21,7 +21,8 @@ static hipError_t launch_batch(struct lane lane, const struct gemm *g, enum comp
     if (by_block)
         return launch(lane, &medium[g->type],
                       (struct grid){work.items, GEMM_THREADS, block_bytes(medium_shape(), size), 1}, &work);
-    return launch(lane, &small[g->type], (struct grid){ceil_div(work.items, GEMM_WARPS), GEMM_THREADS, 0, 1}, &work);
+    struct kernel *by_warp = max64(g->m, g->n) <= TINY_SIDE && g->k <= 2 * TINY_SIDE ? tiny : small;
+    return launch(lane, &by_warp[g->type], (struct grid){ceil_div(work.items, GEMM_WARPS), GEMM_THREADS, 0, 1}, &work);
 }
 
 static bool fits_one_launch(const struct gemm *g)

@@ -49,7 +49,7 @@ static inline __attribute__((always_inline)) hipError_t list_as(bool wide, enum 
         const struct gemm g = gemm_of_group(&groups, group, first);
         if (is_idle(&g))
             continue;
-        if (!fits_record(&g, first)) {
+        if (groups.count == 1 || !fits_record(&g, first)) {
             TRY(launch_alone(l, group, first));
             continue;
         }

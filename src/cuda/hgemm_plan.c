@@ -11,22 +11,23 @@ static struct hgemm_tile tiles[] = {EACH_HGEMM_TILE(TILE)};
 
 static double fourth_power(double x) { return x * x * x * x; }
 
-/* Microseconds on an H100 SXM, less a constant. The numbers are a least-squares fit to every tile's time on 260 random
+/* Microseconds on an H100 SXM, less a constant. The numbers are a least-squares fit to every tile's time on 860 random
  * shapes. The multiprocessors, the L2 cache and memory work at once, and mostly the slowest counts. */
 static double estimate(const struct gemm *g, const struct hgemm_tile *t, int64_t count, int64_t splits,
                        int multiprocessors)
 {
     const double m = (double)g->m, n = (double)g->n, k = (double)g->k, batch = (double)g->batch,
                  area = t->rows * t->cols;
-    const double per_box = area * 14.2e-6 + ((double)t->rows / t->cluster + t->cols) * 0.51e-3;
-    const double per_item = (double)ceil_div(ceil_div(g->k, BOX), splits) * per_box + 0.4 + area * 51e-6;
-    const double arithmetic = (double)ceil_div(count * splits, multiprocessors) * per_item;
+    const double per_box = 0.034 + area * 15.3e-6 + ((double)t->rows / t->cluster + t->cols) * 0.38e-3;
+    const double per_item = (double)ceil_div(ceil_div(g->k, BOX), splits) * per_box + 0.29 + area * 64e-6;
+    /* A last wave that is not full runs faster: it has more of the power and of the cache. */
+    const double waves =
+        0.6 * (double)ceil_div(count * splits, multiprocessors) + 0.4 * (double)(count * splits) / multiprocessors;
     const double lines =
         m * (double)ceil_div(g->n, (int64_t)t->cols * t->cluster) + n * (double)ceil_div(g->m, t->rows);
-    const double cache = lines * k * batch * 0.23e-6, memory = (m * n + m * k + n * k) * batch * 0.78e-6;
-    const double finish = splits > 1 ? 2.1 + 1.9e-6 * (double)splits * m * n : 0;
-    return sqrt(sqrt(fourth_power(arithmetic) + fourth_power(cache) + fourth_power(memory))) + finish +
-           0.1 * t->cluster;
+    const double cache = lines * k * batch * 0.126e-6, memory = (m * n + m * k + n * k) * batch * 0.744e-6;
+    const double finish = splits > 1 ? 1.4 + 1.16e-6 * (double)splits * m * n : 0;
+    return sqrt(sqrt(fourth_power(waves * per_item) + fourth_power(cache) + fourth_power(memory))) + finish;
 }
 
 /* A tie goes to the smaller tile. */

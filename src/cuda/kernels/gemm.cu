@@ -5,12 +5,12 @@
 namespace
 {
 
-template <class T> DEVICE void by_warps(const gemm_work &work)
+template <class T, bool TINY> DEVICE void by_warps(const gemm_work &work)
 {
     enter_kernel(work.follows_sibling);
     const unsigned item = blockIdx.x * GEMM_WARPS + warp_index();
     if (item < work.items)
-        warp_item<T>(work.g, item);
+        warp_item<T, TINY>(work.g, item);
     leave_kernel();
 }
 
@@ -73,7 +73,8 @@ template <class T> DEVICE void by_groups(const groups_work &work)
 // clang-format off
 #define GEMM_KERNEL(name, blocks, Work) KERNEL __launch_bounds__(GEMM_THREADS, blocks) name(const __grid_constant__ Work work)
 #define DEFINE(suffix, T) \
-    GEMM_KERNEL(gemm_small_##suffix, 4, gemm_work) { by_warps<T>(work); } \
+    GEMM_KERNEL(gemm_tiny_##suffix, 5, gemm_work) { by_warps<T, true>(work); } \
+    GEMM_KERNEL(gemm_small_##suffix, Math<T>::IS_COMPLEX ? 5 : 4, gemm_work) { by_warps<T, false>(work); } \
     GEMM_KERNEL(gemm_medium_##suffix, Math<T>::IS_COMPLEX ? 2 : 4, gemm_work) { by_blocks<T, false>(work); } \
     GEMM_KERNEL(gemm_large_##suffix, 2, gemm_work) { by_blocks<T, true>(work); }
 

@@ -9,6 +9,7 @@ enum {
     GEMM_WARPS = GEMM_THREADS / 32,
     BLOCK_COLS = 64,
     MEDIUM_ROWS = 64,
+    TINY_SIDE = 8, /* the most that m and n, and half of k, are in the tiny kernel */
 };
 
 /* Complex sums take twice the registers, so their tiles are smaller. */

@@ -17,15 +17,16 @@ template <class T> DEVICE typename Math<T>::Fragment load_fragment(const T *p, i
 }
 
 /* MT by NT fragments. With PAIRED, two problems of at most 4 by 4 share a fragment, as its diagonal blocks. */
-template <class T, int MT, int NT, bool PAIRED = false>
+template <class T, bool TINY, int MT, int NT, bool PAIRED = false>
 DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsigned i0, unsigned j0)
 {
     using M = Math<T>;
     constexpr int PACK = 1 + PAIRED, SETS = (1 << log_bundle(M::IS_COMPLEX, 8 * (MT > NT ? MT : NT) / PACK)) / PACK;
-    /* Steps of k that are loaded at once: as many as fit in 96 registers beside the sums. */
+    /* Steps of k that are loaded at once: as many as fit in 96 registers beside the sums. Tiny and complex products
+     * do better with one, and more warps. */
     constexpr int ROOM = (384 / SETS - 2 * MT * NT * sizeof(typename M::Sum)) /
                          ((MT + NT) * M::PER_LANE * (sizeof(T) < 8 ? 8 : sizeof(T)));
-    constexpr int STEPS = ROOM < 8 ? ROOM : 8;
+    constexpr int STEPS = TINY || M::IS_COMPLEX ? 1 : ROOM < 8 ? ROOM : 8;
     const int lane = lane_index(), t = lane % 4, r = lane / 4 % (8 / PACK), side = lane / (32 / PACK);
     const int count = min(SETS * PACK, int(g.batch - bundle * SETS * PACK)), c_col = 2 * (t % (4 / PACK));
     const int rows = int(g.m) - i0 - r, b_cols = int(g.n) - j0 - r;
@@ -69,8 +70,6 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
             pb[set] = of_set(own_b, set) + b_at;
         }
         UNROLL (step, STEPS) {
-            if (SETS > 2 && step > 0 && step * M::STEP >= left) /* tiny problems are bound by instructions */
-                break;
             UNROLL (set, SETS) {
                 const int depth = live(set) ? left - step * M::STEP - t * M::PER_LANE : 0;
                 UNROLL (i, MT)
@@ -111,15 +110,15 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
     }
 }
 
-template <class T> DEVICE void warp_item(const gemm &g, unsigned item)
+template <class T, bool TINY = false> DEVICE void warp_item(const gemm &g, unsigned item)
 {
-    constexpr int SIDE = warp_tile_side(Math<T>::IS_COMPLEX), MOST = SIDE / 8;
+    constexpr int SIDE = warp_tile_side(Math<T>::IS_COMPLEX), MOST = TINY ? TINY_SIDE / 8 : SIDE / 8;
     const Scalars<T> s(g);
     const unsigned m = g.m, n = g.n, down = (m + SIDE - 1) / SIDE, across = (n + SIDE - 1) / SIDE;
     if (s.idle())
         return;
     if (m <= 4 && n <= 4)
-        return warp_tile<T, 1, 1, true>(g, s, item, 0, 0);
+        return warp_tile<T, TINY, 1, 1, true>(g, s, item, 0, 0);
 
     /* Two tiles of three fragments serve a side of up to 48 better than two of four. */
     auto fragments = [](unsigned side) { return side <= SIDE ? (side + 7) / 8 : MOST == 4 && side <= 48 ? 3 : MOST; };
@@ -130,7 +129,7 @@ template <class T> DEVICE void warp_item(const gemm &g, unsigned item)
         item = item / down / across;
     }
     as_constant<MOST>(fragments(m), [&](auto mt) {
-        as_constant<MOST>(fragments(n), [&](auto nt) { warp_tile<T, mt.value, nt.value>(g, s, item, i0, j0); });
+        as_constant<MOST>(fragments(n), [&](auto nt) { warp_tile<T, TINY, mt.value, nt.value>(g, s, item, i0, j0); });
     });
 }
 
