@@ -17,14 +17,23 @@ static int enter_folder(void **state)
     return !mkdtemp(folder) || set_up(state);
 }
 
+/* Unlike an assertion of cmocka's, this is seen by the analyzer not to return. */
+static FILE *opened(FILE *file)
+{
+    if (!file) {
+        perror("cannot open a file or a pipe");
+        abort();
+    }
+    return file;
+}
+
 /* Runs a shell command in the folder, and keeps what it prints. */
 static int shell(const char *command)
 {
     char line[8192], self[2048] = {0};
     assert_true(readlink("/proc/self/exe", self, sizeof self - 1) > 0);
     snprintf(line, sizeof line, "cd %s && PATH='%s':$PATH && (%s) 2>&1", folder, dirname(self), command);
-    FILE *pipe = popen(line, "r"); // NOLINT(bugprone-command-processor)
-    assert_non_null(pipe);
+    FILE *pipe = opened(popen(line, "r")); // NOLINT(bugprone-command-processor)
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     const int status = pclose(pipe);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -47,8 +56,7 @@ static const char *in_folder(const char *name)
 
 static void save(const char *name, const char *text)
 {
-    FILE *file = fopen(in_folder(name), "w");
-    assert_non_null(file);
+    FILE *file = opened(fopen(in_folder(name), "w"));
     fputs(text, file);
     assert_ok(fclose(file));
 }
@@ -60,8 +68,11 @@ static int read_numbers(FILE *file, double *x)
     int count = 0;
     x[0] = x[1] = x[2] = x[3] = 0;
     while (count < 1 && fgets(line, sizeof line, file))
-        count = sscanf(line, "%lf %lf %lf %lf", x, x + 1, x + 2,
-                       x + 3); // NOLINT(bugprone-unchecked-string-to-number-conversion)
+        for (char *at = line, *end = NULL; count < 4; at = end, count++) {
+            x[count] = strtod(at, &end);
+            if (end == at)
+                break;
+        }
     return count;
 }
 
@@ -70,8 +81,8 @@ static struct csr read_well_formed(const char *path, bool transposed)
 {
     char banner[256];
     double x[4];
-    FILE *file = fopen(path, "r");
-    assert_true(file && fgets(banner, sizeof banner, file));
+    FILE *file = opened(fopen(path, "r"));
+    assert_non_null(fgets(banner, sizeof banner, file));
     read_numbers(file, x);
     const int rows = (int)x[0], cols = (int)x[1], skew = !!strcasestr(banner, "skew"),
               general = !!strcasestr(banner, "general");

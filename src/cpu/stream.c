@@ -108,7 +108,7 @@ static hipError_t capture_begin(hipStream_t stream, hipStreamCaptureMode mode)
     }
     pthread_mutex_lock(&lock);
     capture->origin = origin;
-    capture->origin->capture = capture->number = ++captures_begun;
+    origin->capture = capture->number = ++captures_begun;
     capture->next = captures;
     captures = capture;
     return release_capture(capture, hipSuccess);
@@ -116,17 +116,18 @@ static hipError_t capture_begin(hipStream_t stream, hipStreamCaptureMode mode)
 
 static hipError_t capture_end(hipStream_t stream, hipGraph_t *graph)
 {
-    struct capture *capture = hold_capture(capture_number(stream));
+    hipStream_t object = object_of(stream);
+    struct capture *capture = object ? hold_capture(object->capture) : NULL;
     if (!capture)
         return hipErrorIllegalState;
-    if (capture->origin != object_of(stream))
+    if (capture->origin != object)
         return release_capture(capture, hipErrorStreamCaptureUnmatched);
 
     struct capture **link = &captures;
     while (*link != capture)
         link = &(*link)->next;
     *link = capture->next;
-    capture->origin->capture = 0;
+    object->capture = 0;
     release_capture(capture, hipSuccess);
 
     *graph = capture->invalidated ? NULL : capture->graph;
