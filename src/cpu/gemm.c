@@ -1,29 +1,23 @@
 /* Shares gemms among the threads. A task is a block of C over the whole of k, so no two threads add to one sum. */
 #include "core/gemm_groups.h"
 #include "cpu/gemm_cost.h"
+#include "cpu/grid.h"
 #include "cpu/pool.h"
 
 #include <math.h>
 
 enum { ROW_GRAIN = 32, COLUMN_GRAIN = 6 };
 
-/* Blocks of C, numbered down, then across, then through the batch. */
-struct grid {
+struct gemm_job {
     const struct gemm *g;
-    int64_t rows, cols, members; /* of one block */
-    int64_t down, across;
+    struct grid grid;
 };
 
 static struct grid grid_of(const struct gemm *g, int64_t down, int64_t across, int64_t members)
 {
     const int64_t rows = min64(round_up(ceil_div(g->m, down), ROW_GRAIN), GEMM_BLOCK_SIDE);
     const int64_t cols = min64(round_up(ceil_div(g->n, across), COLUMN_GRAIN), GEMM_BLOCK_SIDE);
-    return (struct grid){g, rows, cols, members, ceil_div(g->m, rows), ceil_div(g->n, cols)};
-}
-
-static int64_t task_count(const struct grid *grid)
-{
-    return grid->down * grid->across * ceil_div(grid->g->batch, grid->members);
+    return cut_into(g->m, g->n, g->batch, rows, cols, members);
 }
 
 /* Each block fetches its own rows of A and columns of B, so the blocks are as few and as square as balance allows. */
@@ -53,13 +47,10 @@ static struct grid choose_grid(const struct gemm *g, int threads)
 
 static void multiply_blocks(void *context, struct share *share)
 {
-    const struct grid *grid = context;
-    const struct gemm *g = grid->g;
+    const struct gemm_job *job = context;
+    const struct gemm *g = job->g;
     for (int64_t task = 0; next_task(share, &task);) {
-        const int64_t row = task % grid->down * grid->rows, col = task / grid->down % grid->across * grid->cols;
-        const int64_t member = task / grid->down / grid->across * grid->members;
-        const struct block block = {row,    min64(grid->rows, g->m - row),          col, min64(grid->cols, g->n - col),
-                                    member, min64(grid->members, g->batch - member)};
+        const struct block block = block_of(&job->grid, task);
         cpu.kernels[g->type]->gemm(g, &block, (struct outlook){g->batch, 0}, share->scratch);
     }
 }
@@ -69,8 +60,8 @@ static hipError_t multiply(const struct gemm *g)
     const bool tiny = (g->m | g->n | g->k) < 16 && g->batch == 1; /* even the estimate would show */
     const int threads = tiny ? 1 : threads_for(nanoseconds_each(g->type, g->m, g->n, g->k) * (double)g->batch);
     if (threads > 1 || g->m > GEMM_BLOCK_SIDE || g->n > GEMM_BLOCK_SIDE) {
-        struct grid grid = choose_grid(g, threads);
-        return run_tasks(task_count(&grid), threads, GEMM_SCRATCH_BYTES, multiply_blocks, &grid);
+        struct gemm_job job = {g, choose_grid(g, threads)};
+        return run_tasks(task_count(&job.grid), threads, GEMM_SCRATCH_BYTES, multiply_blocks, &job);
     }
     void *scratch = thread_scratch(GEMM_SCRATCH_BYTES);
     if (!scratch)

@@ -31,7 +31,7 @@ struct cpu_kernels {
     void (*matrix_map)(const struct matrix_map *map, const struct block *block, bool past_cache);
 
     /* These two serve rows [first, last) and fail only for want of memory. Counting leaves the size of row i in
-     * c.row_ptr[i + 1]. A direct store has row_store_size bytes, all zero at first; a hashed one grows by realloc. */
+     * c.row_ptr[i + 1]. A direct store has row_store_size bytes, all zero at first; a hashed one grows as needed. */
     bool (*count_rows)(const struct sparse_product *p, int first, int last, struct row_store *store);
     bool (*fill_rows)(const struct sparse_product *p, int first, int last, struct row_store *store);
     size_t (*row_store_size)(int columns, bool with_values);
