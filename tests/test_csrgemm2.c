@@ -130,6 +130,40 @@ static void banded_products(void **state)
     }
 }
 
+/* Each node of a grid has `unknowns` rows, and meets those of the nodes within reach. A few entries are missing. */
+static struct csr grid_matrix(char type, int rows, int width, int unknowns, int reach)
+{
+    const int side = 2 * reach + 1, most = 3 * side * unknowns;
+    struct csr x = empty_csr(rows, rows, rows * most);
+    for (int row = 0, nnz = 0; row < rows; x.row_ptr[++row] = nnz) {
+        for (int i = 0; i < most; i++) {
+            const int node = row / unknowns, along = i / unknowns % side - reach, across = i / unknowns / side - 1;
+            const int col = (node + along + across * width) * unknowns + i % unknowns;
+            if (col < 0 || col >= rows || (unsigned)(node % width + along) >= (unsigned)width ||
+                !random_between(0, 500 * most * most))
+                continue;
+            x.col[nnz] = col;
+            x.values[nnz++] = random_value(type);
+        }
+    }
+    return x;
+}
+
+static void products_on_structured_grids(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 6; round++) {
+        const char type = "sdcz"[round % 4];
+        const int rows = (int)random_between(17000, 18000), width = (int)random_between(9, round % 2 ? 40 : 600),
+                  unknowns = 1 + round / 2;
+        struct csr a = grid_matrix(type, rows, width, unknowns, round < 2),
+                   b = grid_matrix(type, rows, width, unknowns, 1 + round % 2),
+                   d = grid_matrix(type, rows, width, unknowns, 3);
+
+        check_product(type, &a, &b, round % 3 == 1 ? &d : NULL, 1);
+    }
+}
+
 static void a_long_reversed_row_comes_out_sorted(void **state)
 {
     (void)state;
@@ -194,5 +228,6 @@ static void a_scalar_of_zero_keeps_its_term(void **state)
 }
 
 SUITE(csrgemm2, TEST(random_products), TEST(products_of_every_class), TEST(banded_products),
-      TEST(a_long_reversed_row_comes_out_sorted), TEST(d_alone_is_copied_in_its_own_order),
-      TEST(empty_products_set_every_row_pointer), TEST(a_scalar_of_zero_keeps_its_term));
+      TEST(products_on_structured_grids), TEST(a_long_reversed_row_comes_out_sorted),
+      TEST(d_alone_is_copied_in_its_own_order), TEST(empty_products_set_every_row_pointer),
+      TEST(a_scalar_of_zero_keeps_its_term));

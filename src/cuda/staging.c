@@ -70,22 +70,23 @@ hipError_t take_staging(struct staging **staging)
     return status;
 }
 
-hipError_t send_staging(struct lane lane, struct staging *s, size_t head, size_t tail)
+hipError_t send_staging(struct lane lane, struct staging *s, size_t size)
 {
-    const size_t pieces[][2] = {{0, head}, {STAGING_BYTES - tail, tail}};
-    for (size_t i = 0; i < COUNT(pieces); i++)
-        if (pieces[i][1])
-            TRY(CU(cuMemcpyAsync((CUdeviceptr)s->device + pieces[i][0], (CUdeviceptr)s->host + pieces[i][0],
-                                 pieces[i][1], s->copier)));
+    TRY(CU(cuMemcpyAsync((CUdeviceptr)s->device, (CUdeviceptr)s->host, size, s->copier)));
     TRY(CU(cuEventRecord(s->copied, s->copier)));
     return CU(cuStreamWaitEvent(lane.stream, s->copied, 0));
+}
+
+void release_staging(struct staging *staging)
+{
+    pthread_mutex_lock(&lock);
+    staging->taken = false;
+    pthread_mutex_unlock(&lock);
 }
 
 hipError_t return_staging(struct lane lane, struct staging *staging)
 {
     const hipError_t status = CU(cuEventRecord(staging->used, lane.stream));
-    pthread_mutex_lock(&lock);
-    staging->taken = false;
-    pthread_mutex_unlock(&lock);
+    release_staging(staging);
     return status;
 }

@@ -83,6 +83,12 @@ template <class R> DEVICE Complex<R> operator*(Complex<R> x, Complex<R> y)
     return {fma(x.re, y.re, -x.im * y.im), fma(x.re, y.im, x.im * y.re)};
 }
 
+template <class R> DEVICE R plus_product(R sum, R x, R y) { return fma(x, y, sum); }
+template <class R> DEVICE Complex<R> plus_product(Complex<R> sum, Complex<R> x, Complex<R> y)
+{
+    return {fma(x.re, y.re, fma(-x.im, y.im, sum.re)), fma(x.re, y.im, fma(x.im, y.re, sum.im))};
+}
+
 /* On the sign bit: a double's negation would take a turn on the pipe that the matrix units share. */
 DEVICE float negated_if(bool flip, float x) { return __int_as_float(__float_as_int(x) ^ unsigned(flip) << 31); }
 DEVICE double negated_if(bool flip, double x)

@@ -52,6 +52,34 @@ template <class T> DEVICE T factor_of(const sparse_term &term, unsigned entry, b
     }
 }
 
+/* Lanes that share a row: a power of two, up to a warp. */
+struct Team {
+    unsigned lanes, lane, index, count;
+
+    DEVICE explicit Team(unsigned lanes)
+        : lanes(lanes), lane(threadIdx.x & (lanes - 1)), index(threadIdx.x >> (__ffs(lanes) - 1)),
+          count(blockDim.x >> (__ffs(lanes) - 1))
+    {
+    }
+    DEVICE unsigned members() const { return ALL_LANES >> (32 - lanes) << (lane_index() - lane); }
+    DEVICE bool all(bool holds) const { return !(__ballot_sync(ALL_LANES, !holds) & members()); }
+    DEVICE unsigned sum(unsigned x) const
+    {
+        for (unsigned distance = lanes / 2; distance; distance /= 2)
+            x += __shfl_xor_sync(ALL_LANES, x, distance);
+        return x;
+    }
+};
+
+/* The last index in [0, count) for which `holds` is true. It has to be true at 0, and once false to stay so. */
+template <class Holds> DEVICE int last_where(int count, Holds holds)
+{
+    int at = 0;
+    for (; count > 1; count -= count / 2)
+        at += holds(at + count / 2) ? count / 2 : 0;
+    return at;
+}
+
 template <int LANES> DEVICE int team_row(const sparse_work &work)
 {
     const unsigned team = blockIdx.x * (blockDim.x / LANES) + threadIdx.x / LANES;

@@ -5,6 +5,8 @@
 
 #include "cuda/kernels/sparse_common.cuh"
 
+constexpr int MARK_AHEAD = 8, ADD_AHEAD = 2; /* products that a thread loads at once */
+
 struct alignas(8) Word {
     unsigned bits, before;
 };
@@ -19,15 +21,6 @@ DEVICE void set_bit(Word *words, unsigned bit)
 {
     if (!(words[bit / 32].bits >> bit % 32 & 1)) /* lanes that share a word would queue */
         atomicOr(&words[bit / 32].bits, 1U << bit % 32);
-}
-
-/* The last index in [0, count) for which `holds` is true. It has to be true at 0, and once false to stay so. */
-template <class Holds> DEVICE int last_where(int count, Holds holds)
-{
-    int at = 0;
-    for (; count > 1; count -= count / 2)
-        at += holds(at + count / 2) ? count / 2 : 0;
-    return at;
 }
 
 /* Fills in `before`, also in one word past the end, and returns the number of bits. */
@@ -61,7 +54,8 @@ template <class T> struct LongRow {
     int row;
     T *sums, *factors;
     Segment *segments;
-    Word *coarse, *fine;               /* with a coarse level, `fine` has only the words whose coarse bits are set */
+    Word *top, *fine;                  /* each level below the top has one word for each bit of the level above */
+    unsigned *firsts;                  /* if there are such levels, the first column of each word of the lowest */
     unsigned *turns;                   /* per sum, the claim of the product that may add to it next */
     unsigned lo = 0, hi = 0, used = 0; /* the window of columns in the bitmap, and its fine words */
 
@@ -76,24 +70,33 @@ template <class T> struct LongRow {
         sums = (T *)shared;
         factors = (T *)((char *)shared + work.capacity * VALUE_BYTES);
         segments = (Segment *)((char *)factors + blockDim.x * VALUE_BYTES);
-        coarse = (Word *)(segments + blockDim.x + 1);
-        fine = coarse + work.coarse_words + 1;
-        turns = (unsigned *)(fine + work.words + 1);
+        top = (Word *)(segments + blockDim.x + 1);
+        fine = level(work.levels);
+        firsts = (unsigned *)level(work.levels + 1);
+        turns = (unsigned *)((char *)top + bitmap_bytes(&work));
     }
 
-    /* The part of a sorted row with columns in [from, to). The two searches overlap. */
+    DEVICE Word *level(int depth) const
+    {
+        return depth ? top + work.top_words + 1 + (depth - 1) * (work.words + 1) : top;
+    }
+
+    /* The part of a sorted row with columns in [from, to). The two searches go in step, so that their loads overlap. */
     DEVICE Span narrowed(const csr &x, Span span, unsigned from, unsigned to) const
     {
-        unsigned left = from > 0 ? span.end - span.begin : 0, right = to < work.n ? span.end - span.begin : 0;
-        for (span.end -= right; left | right; left /= 2, right /= 2) {
-            const unsigned low = left ? x.col[span.begin + left / 2] - x.base : UINT_MAX;
-            const unsigned high = right ? x.col[span.end + right / 2] - x.base : UINT_MAX;
-            if (low < from)
-                span.begin += left-- / 2 + 1;
-            if (high < to)
-                span.end += right-- / 2 + 1;
+        unsigned left[] = {from > 0 ? span.end - span.begin : 0, to < work.n ? span.end - span.begin : 0};
+        unsigned at[] = {span.begin, span.end - left[1]};
+        while (left[0] | left[1]) {
+            unsigned probes[2];
+            UNROLL (end, 2)
+                probes[end] = left[end] ? __ldg(x.col + at[end] + left[end] / 2) : UINT_MAX;
+            UNROLL (end, 2) {
+                const unsigned passed = probes[end] < (end ? to : from) + x.base ? left[end] / 2 + 1 : 0;
+                at[end] += passed;
+                left[end] = min(left[end] / 2, left[end] - passed);
+            }
         }
-        return span;
+        return {at[0], at[1]};
     }
 
     DEVICE void load_chunk(const sparse_term &term, Span left, unsigned from, unsigned to)
@@ -135,39 +138,41 @@ template <class T> struct LongRow {
                 if (!kept)
                     load_chunk(work.terms[t], left, from, to);
                 __syncthreads();
-                visit(work.terms[t].right);
+                if (chunk.products)
+                    visit(work.terms[t].right);
             }
         }
         __syncthreads();
     }
 
     /* A round deals the chunk's products out in order, however they are spread over the segments. Each warp gets
-     * LONG_AHEAD pieces of 32 in a row. */
-    struct Round {
-        int cols[LONG_AHEAD]; /* from `lo`; NONE past the end, or outside the columns wanted */
-        int entries[LONG_AHEAD];
-        T products[LONG_AHEAD];
+     * AHEAD pieces of 32 in a row. */
+    template <int AHEAD> struct Round {
+        int cols[AHEAD];
+        int entries[AHEAD];
+        T products[AHEAD];
     };
 
-    static DEVICE unsigned first_of_warp() { return threadIdx.x / 32 * 32 * LONG_AHEAD; }
+    template <int AHEAD> static DEVICE unsigned first_of_warp() { return threadIdx.x / 32 * 32 * AHEAD; }
 
     /* Past the last segment, a start that no product reaches. */
     DEVICE unsigned start_of(unsigned entry) const { return segments[min(entry, chunk.entries)].start; }
 
-    /* The segment of a product, by a search of the whole warp. */
+    /* The segment of a product, by a search of the whole warp. The odd stride is against bank conflicts. */
     DEVICE unsigned entry_of(unsigned product) const
     {
-        auto reached = [&](unsigned entry) { return __popc(__ballot_sync(ALL_LANES, start_of(entry) <= product)) - 1; };
-        const unsigned roughly = chunk.entries > 32 ? 32 * reached(32 * lane_index()) : 0;
-        return roughly + reached(roughly + lane_index());
+        auto reached = [&](unsigned entry) { return __popc(__ballot_sync(ALL_LANES, start_of(entry) <= product)); };
+        const unsigned roughly = chunk.entries > 33 ? 33 * reached(33 * (lane_index() + 1)) : 0;
+        return roughly + reached(roughly + lane_index() + 1);
     }
 
-    template <bool VALUES> DEVICE Round deal(const csr &x, unsigned first, unsigned from, unsigned to) const
+    /* Starts the loads of the warp's products from `first` on. */
+    template <int AHEAD, bool VALUES> DEVICE Round<AHEAD> deal(const csr &x, unsigned first) const
     {
         const unsigned lane = lane_index();
         unsigned entry = entry_of(first);
-        Round r;
-        UNROLL (u, LONG_AHEAD) {
+        Round<AHEAD> r;
+        UNROLL (u, AHEAD) {
             /* No segment is empty, so those that start in the piece, or just after it, are among the next 32. */
             const unsigned place = start_of(entry + 1 + lane) - (first + 32 * u) - 1;
             const unsigned ends = __reduce_or_sync(ALL_LANES, place < 32 ? 1U << place : 0);
@@ -178,23 +183,19 @@ template <class T> struct LongRow {
             if constexpr (VALUES)
                 r.products[u] = value_at<T>(x.values, at);
         }
-        UNROLL (u, LONG_AHEAD) {
-            const unsigned col = r.cols[u] - x.base;
-            r.cols[u] = first + 32 * u + lane < chunk.products && col - from < to - from ? int(col - lo) : NONE;
-            if constexpr (VALUES)
-                r.products[u] = factors[r.entries[u]] * r.products[u];
-        }
         return r;
     }
 
+    /* Past the end of the chunk, its last column comes again. Columns count from `lo`. */
     template <class Visit> DEVICE void each_column(Visit visit)
     {
         each_chunk(lo, hi, [&](const csr &x) {
-            for (unsigned first = first_of_warp(); first < chunk.products; first += LONG_AHEAD * blockDim.x) {
-                const Round r = deal<false>(x, first, lo, hi);
-                UNROLL (u, LONG_AHEAD)
-                    if (r.cols[u] != NONE)
-                        visit(r.cols[u]);
+            for (unsigned first = first_of_warp<MARK_AHEAD>(); first < chunk.products;
+                 first += MARK_AHEAD * blockDim.x) {
+                const auto r = deal<MARK_AHEAD, false>(x, first);
+                UNROLL (u, MARK_AHEAD)
+                    if (const unsigned col = r.cols[u] - (x.base + lo); col < hi - lo)
+                        visit(col);
             }
         });
     }
@@ -205,61 +206,65 @@ template <class T> struct LongRow {
             words[w].bits = 0;
     }
 
-    /* The place in `fine` of a column, counted from `lo`. */
-    DEVICE unsigned fine_bit(unsigned col) const
+    /* The place of a column, counted from `lo`, in one level of the bitmap. */
+    DEVICE unsigned bit_of(unsigned col, int depth) const
     {
-        return work.coarse_words ? rank_in(coarse, col / 32) * 32 + col % 32 : col;
+        unsigned bit = col >> 5 * work.levels;
+        ROLLED (int above = 0; above < depth; above++)
+            bit = rank_in(level(above), bit) * 32 + (col >> 5 * (work.levels - above - 1)) % 32;
+        return bit;
     }
 
     /* The column of a fine word's first bit. */
-    DEVICE unsigned first_column(unsigned w) const
-    {
-        if (w == used)
-            return hi;
-        if (!work.coarse_words)
-            return lo + 32 * w;
-        const int group = last_where((hi - lo + 1023) / 1024, [&](int i) { return coarse[i].before <= w; });
-        unsigned bits = coarse[group].bits;
-        for (unsigned skipped = coarse[group].before; skipped < w; skipped++)
-            bits &= bits - 1;
-        return lo + 1024 * group + 32 * (__ffs(bits) - 1);
-    }
+    DEVICE unsigned first_column(unsigned w) const { return w == used ? hi : lo + (work.levels ? firsts[w] : 32 * w); }
 
-    /* Moves the window on, as wide as the bitmap allows, and returns the number of the row's columns in it. */
+    /* Moves the window on, as far as the bitmap allows, and returns the number of the row's columns in it. */
     DEVICE unsigned next_window()
     {
+        __shared__ unsigned left_out; /* the first column for which a level has no room */
         lo = hi;
-        hi = lo + min(work.n - lo, work.coarse_words ? 1024 * work.coarse_words : 32 * work.words);
-        used = (hi - lo + 31) / 32;
+        hi = work.n;
+        used = work.top_words;
         __syncthreads();
-        if (work.coarse_words) {
-            int groups = (used + 31) / 32;
-            clear(coarse, groups);
-            each_column([&](unsigned col) { set_bit(coarse, col / 32); });
-            if (number_bits(coarse, groups) > work.words) {
-                groups = last_where(groups, [&](int i) { return coarse[i].before <= work.words; });
-                hi = lo + 1024 * groups;
-            }
-            used = coarse[groups].before;
+        clear(top, used);
+        each_column([&](unsigned col) { set_bit(top, col >> 5 * work.levels); });
+        unsigned bits = number_bits(top, used);
+        ROLLED (int depth = 1; depth <= work.levels && bits; depth++) {
+            const int shift = 5 * (work.levels - depth + 1);
+            used = min(bits, work.words);
+            clear(level(depth), used);
+            each_column([&](unsigned col) {
+                const unsigned bit = bit_of(col, depth), w = bit / 32;
+                if (w < used)
+                    set_bit(level(depth), bit);
+                if (w == used || (HAS_VALUES<T> && w < used))
+                    (w == used ? left_out : firsts[w]) = col >> shift << shift;
+            });
+            hi = bits > used ? lo + left_out : hi;
+            bits = number_bits(level(depth), used);
         }
-        if (used == 0)
-            return 0;
-        clear(fine, used);
-        each_column([&](unsigned col) { set_bit(fine, fine_bit(col)); });
-        return number_bits(fine, used);
+        return bits;
     }
 
-    /* Turns the round's columns into places in `sums`. */
-    DEVICE Round deal_sums(const csr &x, unsigned first, unsigned from, unsigned to, unsigned done) const
+    using Sums = Round<ADD_AHEAD>;
+
+    /* Makes the round's products, and turns their columns into places in `sums`: NONE past the end, or outside the
+     * columns wanted. */
+    DEVICE Sums placed(Sums r, const csr &x, unsigned first, unsigned from, unsigned to, unsigned done) const
     {
-        Round r = deal<true>(x, first, from, to);
-        UNROLL (u, LONG_AHEAD)
-            r.cols[u] = r.cols[u] == NONE ? NONE : int(rank_in(fine, fine_bit(r.cols[u])) - done);
+        const unsigned safe = work.levels ? firsts[0] : 0; /* a column that every level has a word for */
+        UNROLL (u, ADD_AHEAD) {
+            const unsigned col = r.cols[u] - x.base;
+            const bool wanted = first + 32 * u + lane_index() < chunk.products && col - from < to - from;
+            const unsigned place = rank_in(fine, bit_of(wanted ? col - lo : safe, work.levels)) - done;
+            r.cols[u] = wanted ? int(place) : NONE;
+            r.products[u] = factors[r.entries[u]] * r.products[u];
+        }
         return r;
     }
 
-    /* For long segments without repeated columns: a barrier parts each from the next. A warp loads its round, and then
-     * passes barriers until it is the turn of its segments. */
+    /* For long segments without repeated columns: a barrier parts each from the next. While its next round loads, a
+     * warp passes barriers until it is the turn of its segments. */
     DEVICE void add_by_segments(const csr &x, unsigned from, unsigned to, unsigned done) const
     {
         int turn = 0;
@@ -267,21 +272,22 @@ template <class T> struct LongRow {
             ROLLED (; turn < entry; turn++)
                 __barrier_sync(0); /* the form that warps may reach at different places */
         };
-        for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
-            const int round_end = entry_of(first + LONG_AHEAD * blockDim.x - 1);
-            if (first + first_of_warp() < chunk.products) {
-                Round r = deal_sums(x, first + first_of_warp(), from, to, done);
-                const int last = __shfl_sync(ALL_LANES, r.entries[LONG_AHEAD - 1], 31);
-                ROLLED (int entry = __shfl_sync(ALL_LANES, r.entries[0], 0); entry <= last; entry++) {
-                    wait_for(entry);
-                    auto is_due = [&](int u) { return r.entries[u] == entry && r.cols[u] != NONE; };
-                    UNROLL (u, LONG_AHEAD)
-                        if (is_due(u))
-                            r.products[u] = sums[r.cols[u]] + r.products[u];
-                    UNROLL (u, LONG_AHEAD)
-                        if (is_due(u))
-                            sums[r.cols[u]] = r.products[u];
-                }
+        const unsigned round = ADD_AHEAD * blockDim.x, own = first_of_warp<ADD_AHEAD>();
+        Sums next = deal<ADD_AHEAD, true>(x, own);
+        for (unsigned first = 0; first < chunk.products; first += round) {
+            const int round_end = entry_of(first + round - 1);
+            Sums r = placed(next, x, first + own, from, to, done);
+            next = deal<ADD_AHEAD, true>(x, first + round + own);
+            const int last = __shfl_sync(ALL_LANES, r.entries[ADD_AHEAD - 1], 31);
+            ROLLED (int entry = __shfl_sync(ALL_LANES, r.entries[0], 0); entry <= last; entry++) {
+                wait_for(entry);
+                auto is_due = [&](int u) { return r.entries[u] == entry && r.cols[u] != NONE; };
+                UNROLL (u, ADD_AHEAD)
+                    if (is_due(u))
+                        r.products[u] = sums[r.cols[u]] + r.products[u];
+                UNROLL (u, ADD_AHEAD)
+                    if (is_due(u))
+                        sums[r.cols[u]] = r.products[u];
             }
             wait_for(round_end); /* a warp that went on to load now would hold up the barriers of the rest */
         }
@@ -302,11 +308,12 @@ template <class T> struct LongRow {
     /* For any segments: the products of a round claim their sums, and where several meet, the earliest goes first. */
     DEVICE void add_by_claims(const csr &x, unsigned from, unsigned to, unsigned done) const
     {
-        for (unsigned first = 0; first < chunk.products; first += LONG_AHEAD * blockDim.x) {
-            Round r = deal_sums(x, first + first_of_warp(), from, to, done);
-            auto claim = [](int u) { return first_of_warp() + 32 * u + lane_index(); };
+        for (unsigned first = 0; first < chunk.products; first += ADD_AHEAD * blockDim.x) {
+            const unsigned own = first_of_warp<ADD_AHEAD>();
+            Sums r = placed(deal<ADD_AHEAD, true>(x, first + own), x, first + own, from, to, done);
+            auto claim = [&](int u) { return own + 32 * u + lane_index(); };
             for (int attempt = 0, waiting = true; waiting; attempt++) {
-                UNROLL (u, LONG_AHEAD) {
+                UNROLL (u, ADD_AHEAD) {
                     if (attempt == 3) /* many meet at one sum */
                         combine_in_warp(r.cols[u], r.products[u]);
                     if (r.cols[u] != NONE)
@@ -314,7 +321,7 @@ template <class T> struct LongRow {
                 }
                 __syncthreads();
                 waiting = false;
-                UNROLL (u, LONG_AHEAD) {
+                UNROLL (u, ADD_AHEAD) {
                     if (r.cols[u] != NONE && atomicCAS(turns + r.cols[u], claim(u), UINT_MAX) == claim(u)) {
                         sums[r.cols[u]] = sums[r.cols[u]] + r.products[u];
                         r.cols[u] = NONE;
@@ -330,19 +337,12 @@ template <class T> struct LongRow {
     DEVICE void fill_tile(int w0, int w1, unsigned out)
     {
         const unsigned done = fine[w0].before, size = fine[w1].before - done;
-        auto list = [&](int w, unsigned first) { /* the columns pass through `turns`, to be stored in order */
-                                                 for (unsigned bits = fine[w].bits, i = fine[w].before - done; bits;
-                                                      bits &= bits - 1)
-                                                     turns[i++] = first + __ffs(bits) - 1;
-        };
         const unsigned from = w0 ? first_column(w0) : lo, to = first_column(w1);
-        for (int w = w0 + threadIdx.x; !work.coarse_words && w < w1; w += blockDim.x)
-            list(w, lo + 32 * w);
-        for (unsigned group = (from - lo) / 1024 + threadIdx.x; work.coarse_words && group < (to - lo + 1023) / 1024;
-             group += blockDim.x)
-            for (unsigned bits = coarse[group].bits, w = coarse[group].before; bits; bits &= bits - 1, w++)
-                if (w >= w0 && w < w1)
-                    list(w, lo + 1024 * group + 32 * (__ffs(bits) - 1));
+        for (int w = w0 + threadIdx.x; w < w1;
+             w += blockDim.x) /* the columns pass through `turns`, to be stored in order */
+            for (unsigned bits = fine[w].bits, i = fine[w].before - done, first = first_column(w); bits;
+                 bits &= bits - 1)
+                turns[i++] = first + __ffs(bits) - 1;
         __syncthreads();
         for (int i = threadIdx.x; i < size; i += blockDim.x) {
             __stcs(work.c.col + out + i, int(turns[i]) + work.c.base);

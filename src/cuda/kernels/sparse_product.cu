@@ -13,8 +13,9 @@ SPARSE_KERNEL(sparse_count_16, 128) { count_short_rows<16>(work); }
 SPARSE_KERNEL(sparse_count_32, 128) { count_short_rows<32>(work); }
 
 #define DEFINE_LONG(suffix, T) SPARSE_KERNEL(sparse_fill_long_##suffix, 1024) { fill_long_row<T>(work); }
+#define DEFINE_RUN(suffix, T) SPARSE_KERNEL(sparse_fill_run_##suffix, BIN_THREADS) { fill_run<T>(work); }
+EACH_BLAS_TYPE(DEFINE_RUN)
 EACH_BLAS_TYPE(DEFINE_LONG)
-
 
 #define DEFINE_SHORT(lanes, bits, suffix, T) \
     SPARSE_KERNEL(sparse_fill_##lanes##x##bits##_##suffix, 128) { fill_short_rows<T, lanes, bits>(work); }

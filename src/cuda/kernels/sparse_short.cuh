@@ -80,8 +80,7 @@ template <int LANES> DEVICE void count_short_rows(const sparse_work &work)
     int found = 0;
     walk_short_row<Pattern, LANES, 3>(work, row, (int *)shared + (threadIdx.x / LANES << bits), bits,
                                       [&](int, int, bool fresh, Pattern) { found += fresh; });
-    for (int distance = LANES / 2; distance; distance /= 2)
-        found += __shfl_xor_sync(ALL_LANES, found, distance);
+    found = Team(LANES).sum(found);
     if (row != NONE && threadIdx.x % LANES == 0)
         work.c.row_ptr[row] = found;
     leave_kernel();
@@ -133,7 +132,7 @@ template <class T, int LANES, int BITS> DEVICE void fill_short_rows(const sparse
     enter_kernel(work.follows_sibling);
     const int lane = threadIdx.x % LANES, row = team_row<LANES>(work);
     const unsigned out = row == NONE ? 0 : work.c.row_ptr[row] - work.c.base;
-    const unsigned team = ALL_LANES >> (32 - LANES) << (lane_index() - lane), earlier = team & bits_below(lane_index());
+    const unsigned team = Team(LANES).members(), earlier = team & bits_below(lane_index());
     int found = 0;
     constexpr int AHEAD = BITS < 8 ? 2 : 4;
     walk_short_row<T, LANES, AHEAD>(work, row, table.keys, BITS + 1, [&](int col, int slot, bool fresh, T product) {
