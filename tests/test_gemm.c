@@ -95,6 +95,17 @@ static void gemm_in_every_class_of_shape(void **state)
     }
 }
 
+static void hgemm_with_one_thin_operand(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 60; round++) {
+        const int64_t grain = round % 3 ? 1 : 64, thin = random_size(32),
+                      k = grain * random_between(256 / grain, 700 / grain);
+        const int64_t tall = grain * random_between(200 / grain, 450 / grain);
+        check_gemm(variant_at("h", round / 2), round % 2 ? tall : thin, round % 2 ? thin : tall, k, 2, true);
+    }
+}
+
 static void hgemm_with_many_tiles(void **state)
 {
     (void)state;
@@ -104,21 +115,21 @@ static void hgemm_with_many_tiles(void **state)
     }
 }
 
-/* Too large for the reference BLAS to be quick: the operands are small whole numbers, and C v must be A (B v) exactly.
- */
+/* Too large for the reference BLAS to be quick: the operands are small whole numbers, and C v must come out as
+ * A (B v) + beta C v exactly. */
 static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k, int transposes)
 {
     const int trans_a = HIPBLAS_OP_N + transposes % 2, trans_b = HIPBLAS_OP_N + transposes / 2 % 2;
     const int64_t lda = trans_a == HIPBLAS_OP_N ? m : k, ldb = trans_b == HIPBLAS_OP_N ? k : n;
-    const int64_t counts[] = {m * k, k * n, n, k, m};
-    double complex *x[5], one = 1, zero = 0;
-    for (int operand = 0; operand < 5; operand++) {
+    const int64_t counts[] = {m * k, k * n, n, k, m, m * n};
+    double complex *x[6], one = 1, beta = (double)random_between(0, 1);
+    for (int operand = 0; operand < 6; operand++) {
         x[operand] = host_memory(counts[operand] * sizeof one);
-        for (int64_t i = 0; operand < 3 && i < counts[operand]; i++)
+        for (int64_t i = 0; (operand < 3 || operand == 5) && i < counts[operand]; i++)
             x[operand][i] =
                 (double)random_between(-1, 1) + (is_complex_type(type) ? I * (double)random_between(-1, 1) : 0);
     }
-    void *c = device_copy(NULL, m * n * size_of(type));
+    void *c = device_elements(type, x[5], m * n);
     struct call call = blas_call((struct variant){.type = type}, "gemm");
     const int64_t arguments[] = {trans_a,
                                  trans_b,
@@ -130,7 +141,7 @@ static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k, int tra
                                  lda,
                                  (intptr_t)device_elements(type, x[1], k * n),
                                  ldb,
-                                 (intptr_t)to_elements(type, &zero, 1),
+                                 (intptr_t)to_elements(type, &beta, 1),
                                  (intptr_t)c,
                                  m};
     for (size_t i = 0; i < COUNT(arguments); i++)
@@ -139,6 +150,7 @@ static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k, int tra
 
     reference_gemm(trans_b, HIPBLAS_OP_N, k, 1, n, 1, x[1], ldb, x[2], n, 0, x[3], k);
     reference_gemm(trans_a, HIPBLAS_OP_N, m, 1, k, 1, x[0], lda, x[3], k, 0, x[4], m);
+    reference_gemm(HIPBLAS_OP_N, HIPBLAS_OP_N, m, 1, n, beta, x[5], m, x[2], n, 1, x[4], m);
     reference_gemm(HIPBLAS_OP_N, HIPBLAS_OP_N, m, 1, n, -1, fetch_elements(type, c, m * n), m, x[2], n, 1, x[4], m);
     for (int64_t i = 0; i < m; i++)
         if (x[4][i] != 0)
@@ -157,6 +169,8 @@ static void gemm_at_full_size(void **state)
     for (int round = 0; round < 8 * (grow - 1); round++) {
         const int64_t m = 8 * random_between(100, 400), n = 8 * random_between(100, 300);
         check_large_gemm('h', m + round / 4, n, 8 * random_between(20, 100), round);
+        check_large_gemm('h', round < 4 ? 1530 + 6 * (round % 2) : 3000, round < 4 ? 1536 : 3000, 1200,
+                         round); /* 160 and 192 rows */
     }
     check_large_gemm('h', 7, 1024 * grow * grow * grow, 4096, 0);
 }
@@ -300,7 +314,7 @@ static void grouped_gemm_called_again_and_again(void **state)
         assert_true(2 * cells[g] == g * CALLS * (CALLS + 1));
 }
 
-SUITE(gemm, TEST(gemm_in_every_variant), TEST(gemm_in_every_class_of_shape), TEST(hgemm_with_many_tiles),
-      TEST(gemm_at_full_size), TEST(hgemm_sums_in_single_precision_and_rounds_once),
+SUITE(gemm, TEST(gemm_in_every_variant), TEST(gemm_in_every_class_of_shape), TEST(hgemm_with_one_thin_operand),
+      TEST(hgemm_with_many_tiles), TEST(gemm_at_full_size), TEST(hgemm_sums_in_single_precision_and_rounds_once),
       TEST(grouped_gemm_in_every_variant), TEST(grouped_gemm_with_many_groups_or_a_large_one),
       TEST(grouped_gemm_called_again_and_again));

@@ -51,4 +51,12 @@ struct view {
     bool is_table, conjugate;
 };
 
+static inline struct view transposed_view(struct view view)
+{
+    const int64_t row_stride = view.row_stride;
+    view.row_stride = view.col_stride;
+    view.col_stride = row_stride;
+    return view;
+}
+
 #endif

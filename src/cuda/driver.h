@@ -49,6 +49,15 @@ hipError_t status_of(CUresult result);
 hipError_t current_gpu(struct gpu **gpu);
 hipError_t primary_context(struct gpu *gpu, CUcontext *context);
 
+static inline hipError_t bind_context(void)
+{
+    struct gpu *gpu = NULL;
+    return current_gpu(&gpu);
+}
+
+/* A call that a thread may make before it has a context. */
+#define BOUND(call) (bind_context() ? bind_context() : CU(call))
+
 /* Each fills in its slots of the back end. */
 void provide_cuda_properties(struct backend *backend);
 void provide_cuda_memory(struct backend *backend);

@@ -1,11 +1,15 @@
-/* Grouped gemm: large groups get a kernel each, and the rest become records for one kernel that runs beside those. */
+/* Grouped gemm: large groups get a kernel each, and the rest are listed for one kernel that runs beside those. With
+ * thousands of groups the host's pass takes as long as that kernel, so it is made of loops that vectorise. */
 #include "core/gemm_groups.h"
 #include "cuda/gemm_plan.h"
 #include "cuda/staging.h"
 
-enum { STAGED_RECORDS = STAGING_BYTES / sizeof(struct group_record) };
+#include <string.h>
 
-/* The list of the blocks grows up from the first record, and that of the warps down from the last. */
+/* A listed group has fewer than 2^17 items, so those of a list add up to less than 2^31. */
+enum { MOST_LISTED = STAGING_BYTES / 52, MOST_LISTED_AREA = 1 << 25 };
+_Static_assert(MOST_LISTED < 1 << 14, "the items of a list fit in an int");
+
 struct lister {
     struct lane lane;
     const struct gemm_groups *groups;
@@ -13,21 +17,64 @@ struct lister {
     struct groups_work work;
 };
 
-static inline int64_t leading_dimension(const struct view *v) { return v->row_stride + v->col_stride - 1; }
+#define INLINE static inline __attribute__((always_inline))
 
-/* Not if it would overflow a record or the count of items, or is long enough to pay for a launch of its own. */
-static inline bool fits_record(const struct gemm *g, int64_t first)
+/* Values that do not fit become INT32_MAX, which no listed group has. */
+INLINE void narrow(int *restrict to, const struct gemm_groups *groups, const void *array, int64_t first, int count)
 {
-    const int64_t ints =
-        g->k | (first + g->batch) | leading_dimension(&g->a) | leading_dimension(&g->b) | g->c.col_stride;
-    if ((ints >> 31 | (g->m | g->n) >> 15) != 0)
-        return false;
-    return (g->m + 16) * (g->n + 16) * g->batch < 1 << 25 && ((g->m - 512) | (g->n - 512) | (g->k - 512)) < 0;
+    const int64_t *restrict wide = (const int64_t *)array + first;
+    if (!groups->wide)
+        memcpy(to, (const int *)array + first, count * sizeof *to);
+    for (int i = 0; groups->wide && i < count; i++)
+        to[i] = (int)min64(wide[i], INT32_MAX);
+}
+
+/* The items of a group, negated if they are for blocks; ALONE_ITEMS if it would overflow a list or is long enough to
+ * pay for a launch of its own. */
+enum { ALONE_ITEMS = INT32_MAX };
+
+INLINE int items_of(int m, int n, int k, int size, int longest_ld)
+{
+    const int listed = ((m | n) < 1 << 15) & (k < INT32_MAX / 2) & (longest_ld < INT32_MAX) &
+                       ((m < 512) | (n < 512) | (k < 512)) &
+                       (((float)m + 16) * ((float)n + 16) * (float)size < MOST_LISTED_AREA);
+    const int by_block = suits_block(m, n, k);
+    const unsigned items = item_count(false, by_block, m, n, size);
+    const int if_listed = (int)((items ^ -by_block) + by_block), exists = (m != 0) & (n != 0) & (size != 0);
+    return ((if_listed & -listed) | (ALONE_ITEMS & (listed - 1))) & -exists;
+}
+
+/* Fills in the fields of a few groups. Their items go to WARP_ITEMS_BEFORE, for now. */
+WIDELY_VECTORISED static void write_fields(const struct gemm_groups *groups, int64_t first, int count, int *fields,
+                                           ptrdiff_t pitch)
+{
+    int *restrict m = fields + GROUP_SIDES * pitch, *restrict n = fields + WARP_ITEMS_BEFORE * pitch;
+    int *restrict k = fields + GROUP_DEPTH * pitch, *restrict size = fields + GROUP_SIZE * pitch;
+    int *restrict lda = fields + GROUP_LDA * pitch, *restrict ldb = fields + GROUP_LDB * pitch,
+                  *restrict ldc = fields + GROUP_LDC * pitch;
+    const int *restrict trans_a = groups->trans_a + first, *restrict trans_b = groups->trans_b + first;
+    narrow(m, groups, groups->m, first, count);
+    narrow(n, groups, groups->n, first, count);
+    narrow(k, groups, groups->k, first, count);
+    narrow(size, groups, groups->size, first, count);
+    narrow(lda, groups, groups->lda, first, count);
+    narrow(ldb, groups, groups->ldb, first, count);
+    narrow(ldc, groups, groups->ldc, first, count);
+#pragma GCC ivdep
+    for (int i = 0; i < count; i++) {
+        const int items = items_of(m[i], n[i], k[i], size[i], lda[i] | ldb[i] | ldc[i]);
+        m[i] = (int)(m[i] | (unsigned)n[i] << 16);
+        n[i] = items;
+        lda[i] ^= -(trans_a[i] != NO_TRANSPOSE);
+        ldb[i] ^= -(trans_b[i] != NO_TRANSPOSE);
+    }
 }
 
 static hipError_t launch_alone(struct lister *l, int64_t group, int64_t first)
 {
     const struct gemm g = gemm_of_group(l->groups, group, first);
+    if (is_idle(&g))
+        return hipSuccess;
     const enum company company = l->groups->count == 1     ? ALONE
                                  : l->work.follows_sibling ? LATER_SIBLING
                                                            : FIRST_SIBLING;
@@ -35,113 +82,111 @@ static hipError_t launch_alone(struct lister *l, int64_t group, int64_t first)
     return launch_gemm(l->lane, &g, company);
 }
 
-/* Lists groups until `most` records are written. The constant arguments fold the tests of width and type away. */
-static inline __attribute__((always_inline)) hipError_t list_as(bool wide, enum element type, struct lister *l,
-                                                                struct group_record *records, unsigned capacity,
-                                                                unsigned most)
+/* Writes the arrays of the next `count` groups, and launches those that go alone. Problems count from the list's
+ * first; a group that starts too far on for that goes alone too. */
+static hipError_t list_groups(struct lister *l, char *arrays, int count)
 {
-    struct gemm_groups groups = *l->groups;
-    groups.wide = wide;
-    groups.type = type;
-    unsigned by_blocks = 0, by_warps = 0, block_items = 0, warp_items = 0;
-    int64_t group = l->group, first = l->first;
-    for (; group < groups.count && by_blocks + by_warps < most; first += group_entry(&groups, groups.size, group++)) {
-        const struct gemm g = gemm_of_group(&groups, group, first);
-        if (is_idle(&g))
-            continue;
-        if (groups.count == 1 || !fits_record(&g, first)) {
-            TRY(launch_alone(l, group, first));
-            continue;
-        }
-        const unsigned by_block = suits_block(g.m, g.n, g.k), if_block = -by_block;
-        const unsigned items = item_count(false, by_block, g.m, g.n, g.batch);
-        struct group_record *record = &records[(by_blocks & if_block) | ((capacity - 1 - by_warps) & ~if_block)];
-        *record = (struct group_record){
-            .alpha.value = g.alpha.re,
-            .beta.value = g.beta.re,
-            .first_item = (block_items & if_block) | (warp_items & ~if_block),
-            .first_problem = first,
-            .size = g.batch,
-            .k = (int)g.k,
-            .lda = (int)leading_dimension(&g.a),
-            .ldb = (int)leading_dimension(&g.b),
-            .ldc = (int)g.c.col_stride,
-            .m = g.m,
-            .n = g.n,
-            .trans_a = groups.trans_a[group] != NO_TRANSPOSE,
-            .trans_b = groups.trans_b[group] != NO_TRANSPOSE,
-        };
-        if (groups.device_scalars) {
-            record->alpha.device = g.alpha.device;
-            record->beta.device = g.beta.device;
-        }
-        by_blocks += by_block;
-        by_warps += !by_block;
-        block_items += items & if_block;
-        warp_items += items & ~if_block;
+    enum { CACHED = 256 }; /* groups whose fields stay in the L1 cache from one loop to the next */
+    const struct gemm_groups *groups = l->groups;
+    const size_t size = element_size(groups->type), bytes = count * size;
+    const char *alpha = (const char *)groups->alpha + l->group * size,
+               *beta = (const char *)groups->beta + l->group * size;
+    int *fields = (int *)(arrays + 2 * bytes);
+    if (!groups->device_scalars) {
+        memcpy(arrays, alpha, bytes);
+        memcpy(arrays + bytes, beta, bytes);
     }
-    l->group = group;
-    l->first = first;
-    l->work.lists[BY_BLOCK] = (struct group_list){0, by_blocks, block_items};
-    l->work.lists[BY_WARP] = (struct group_list){capacity - 1, by_warps, warp_items};
+
+    int *block_before = fields + (ptrdiff_t)BLOCK_ITEMS_BEFORE * count,
+        *warp_before = fields + (ptrdiff_t)WARP_ITEMS_BEFORE * count;
+    int *first_problem = fields + (ptrdiff_t)FIRST_PROBLEM * count;
+    const int *sizes = fields + (ptrdiff_t)GROUP_SIZE * count;
+    int block_items = 0, warp_items = 0;
+    int64_t problems = 0;
+    for (int i = 0; i < count;) {
+        const int end = (int)min64(i + CACHED, count);
+        write_fields(groups, l->group + i, end - i, fields + i, count);
+        for (; i < end; i++) {
+            int items = warp_before[i];
+            block_before[i] = block_items;
+            warp_before[i] = warp_items;
+            first_problem[i] = (int)problems;
+            if (items == ALONE_ITEMS || problems > INT32_MAX || sizes[i] == INT32_MAX) {
+                TRY(launch_alone(l, l->group + i, l->first + problems));
+                problems += group_entry(groups, groups->size, l->group + i);
+                continue;
+            }
+            block_items -= items & items >> 31;
+            warp_items += items & ~items >> 31;
+            problems += sizes[i];
+        }
+    }
+
+    struct groups_work *work = &l->work;
+    work->a = groups->a + l->first;
+    work->b = groups->b + l->first;
+    work->c = groups->c + l->first;
+    work->device_alpha = groups->device_scalars ? alpha : NULL;
+    work->device_beta = groups->device_scalars ? beta : NULL;
+    work->groups = count;
+    work->block_items = block_items;
+    work->warp_items = warp_items;
+    l->group += count;
+    l->first += problems;
     return hipSuccess;
 }
 
-static hipError_t list_groups(struct lister *l, struct group_record *records, unsigned capacity, unsigned most)
-{
-    if (l->groups->type == ELEMENT_F64)
-        return l->groups->wide ? list_as(true, ELEMENT_F64, l, records, capacity, most)
-                               : list_as(false, ELEMENT_F64, l, records, capacity, most);
-    return l->groups->wide ? list_as(true, ELEMENT_F32, l, records, capacity, most)
-                           : list_as(false, ELEMENT_F32, l, records, capacity, most);
-}
-
-static hipError_t launch_lists(struct lister *l)
+static hipError_t launch_list(struct lister *l)
 {
     static struct kernel kernels[] = KERNELS(gemm, "gemm_groups");
     const enum element type = l->groups->type;
-    const int64_t by_blocks = l->work.lists[BY_BLOCK].items,
-                  by_warps = ceil_div(l->work.lists[BY_WARP].items, GEMM_WARPS);
-    if (by_blocks + by_warps == 0)
+    const int64_t blocks = l->work.block_items + ceil_div(l->work.warp_items, GEMM_WARPS);
+    if (blocks == 0)
         return hipSuccess;
-    const int shared_bytes = by_blocks ? block_bytes(medium_shape(), element_size(type)) : 0;
-    TRY(launch(l->lane, &kernels[type], (struct grid){by_blocks + by_warps, GEMM_THREADS, shared_bytes, 1}, &l->work));
+
+    const int shared_bytes = l->work.block_items ? block_bytes(medium_shape(), element_size(type)) : 0;
+    TRY(launch(l->lane, &kernels[type], (struct grid){blocks, GEMM_THREADS, shared_bytes, 1}, &l->work));
     l->work.follows_sibling = true;
     return hipSuccess;
 }
 
-static hipError_t launch_staged(struct lister *l, unsigned most)
+static hipError_t launch_staged(struct lister *l, int64_t most)
 {
+    const int count = (int)min64(l->groups->count - l->group, min64(most, MOST_LISTED));
     struct staging *staging = NULL;
     TRY(take_staging(&staging));
-    l->work.staged = (const struct group_record *)staging->device;
-    hipError_t status = list_groups(l, (struct group_record *)staging->host, STAGED_RECORDS, most);
+
+    l->work.staged = staging->device;
+    hipError_t status = list_groups(l, staging->host, count);
+
     if (!status)
-        status = send_staging(l->lane, staging, l->work.lists[BY_BLOCK].records * sizeof(struct group_record),
-                              l->work.lists[BY_WARP].records * sizeof(struct group_record));
+        status = send_staging(l->lane, staging, (size_t)count * group_bytes(element_size(l->groups->type)));
     if (!status)
-        status = launch_lists(l);
+        status = launch_list(l);
+
     const hipError_t returned = return_staging(l->lane, staging);
+
     return status ? status : returned;
 }
 
 hipError_t cuda_gemm_groups(struct lane lane, const struct gemm_groups *groups)
 {
-    struct lister l = {lane, groups,
-                       .work = {groups->a, groups->b, groups->c, .device_scalars = groups->device_scalars}};
+    struct lister l = {.lane = lane, .groups = groups};
+    if (groups->count == 1)
+        return launch_alone(&l, 0, 0);
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (groups->count > CARRIED_RECORDS)
+    if (groups->count > CARRIED_GROUPS)
         TRY(CU(cuStreamIsCapturing(lane.stream, &capture)));
 
-    /* A graph keeps its kernels' parameters, so in a capture all records go that way. */
-    while (l.group < groups->count && (groups->count <= CARRIED_RECORDS || capture)) {
-        TRY(list_groups(&l, l.work.carried, CARRIED_RECORDS, CARRIED_RECORDS));
-        TRY(launch_lists(&l));
+    /* A graph keeps its kernels' parameters, so in a capture all groups go that way. */
+    while (l.group < groups->count && (groups->count <= CARRIED_GROUPS || capture)) {
+        TRY(list_groups(&l, (char *)l.work.carried, (int)min64(groups->count - l.group, CARRIED_GROUPS)));
+        TRY(launch_list(&l));
     }
     /* An idle device gets a first part to go on with, while the host lists the rest. */
     if (l.group < groups->count && groups->count >= 4096 && driver.cuStreamQuery(lane.stream) == CUDA_SUCCESS)
-        TRY(launch_staged(&l, min64(groups->count / 3, STAGED_RECORDS)));
+        TRY(launch_staged(&l, groups->count / 3));
     while (l.group < groups->count)
-        TRY(launch_staged(&l, STAGED_RECORDS));
+        TRY(launch_staged(&l, MOST_LISTED));
     return hipSuccess;
 }

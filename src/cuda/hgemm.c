@@ -1,6 +1,7 @@
 /* Launches Hopper's half-precision gemm. */
 #include "cuda/kernels/hgemm.h"
 #include "core/gemm_groups.h"
+#include "cuda/gemm_plan.h"
 #include "cuda/hgemm_plan.h"
 
 /* An operand as stored. */
@@ -55,6 +56,16 @@ bool suits_hopper_hgemm(const struct gemm *g)
     return g->batch == 1 || (narrow > 32 && tma_can_address(stored_a(g)) && tma_can_address(stored_b(g)));
 }
 
+/* The thin kernel repacks nothing, and starts sooner. It does not split k. */
+bool loses_to_thin_gemm(const struct gemm *g)
+{
+    const int64_t lines = max64(g->m, g->n);
+    const struct stored a = stored_a(g), b = stored_b(g);
+    if (g->k > 2 * lines * g->batch)
+        return false;
+    return !tma_can_address(a) || !tma_can_address(b) || (min64(g->m, g->n) <= 8 && lines * g->k <= 1 << 24);
+}
+
 static hipError_t describe(CUtensorMap *map, struct stored x, int box_cols)
 {
     const cuuint64_t sizes[] = {x.rows, x.cols, x.members}, pitches[] = {2 * x.ld, 2 * x.stride};
@@ -69,6 +80,7 @@ static int64_t repacked_ld(struct stored x)
 {
     return tma_can_address(x) ? 0 : round_up(x.rows, x.rows < BOX ? 8 : BOX);
 }
+static int64_t final_ld(struct stored x) { return tma_can_address(x) ? x.ld : repacked_ld(x); }
 static int64_t repacked_bytes(struct stored x) { return round_up(2 * repacked_ld(x) * x.cols, 256); }
 
 /* Points the operands at their copies. */
@@ -82,7 +94,7 @@ static hipError_t repack(struct lane lane, struct stored operands[2], char *scra
         if (!ld)
             continue;
         work.operands[i] = (struct repacking){x->data,      scratch,     x->step,
-                                              x->ld,        ld,          ceil_div(ld / 8 * x->cols, HELPER_THREADS),
+                                              x->ld,        ld,          ceil_div(ld / 8 * x->cols, REPACK_THREADS),
                                               (int)x->rows, (int)x->cols};
         x->data = scratch;
         x->ld = ld;
@@ -90,7 +102,13 @@ static hipError_t repack(struct lane lane, struct stored operands[2], char *scra
         scratch += bytes;
     }
     const int64_t blocks = work.operands[0].blocks + work.operands[1].blocks;
-    return blocks ? launch(lane, &kernel, (struct grid){blocks, HELPER_THREADS, 0, 1}, &work) : hipSuccess;
+    return blocks ? launch(lane, &kernel, (struct grid){blocks, REPACK_THREADS, 0, 1}, &work) : hipSuccess;
+}
+
+/* Says whether a product is bound by reading its operands, and is sure to read them. */
+static bool waits_for_memory(const struct gemm *g)
+{
+    return g->batch == 1 && !g->alpha.device && g->m * g->n <= 150 * (g->m + g->n) && (g->m + g->n) * g->k >= 1 << 18;
 }
 
 static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_tile *tile, struct stored a,
@@ -103,20 +121,21 @@ static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_
      * Any other thin operand comes in slivers of cache lines, for which blocks in step would queue at L2. */
     const int a_lines = a.k_runs ? (int)min64(g->m, BOX) : BOX, b_lines = b.k_runs ? (int)min64(g->n, BOX) : BOX;
     const int fixed_bytes = tile->cols / SLAB_COLS * 2 * SLAB_BYTES + 16 * MOST_STAGES;
-    const int stage_bytes = 2 * BOX * (tile->rows + tile->cols);
+    const int box_rows = (int)round_up(tile->rows, BOX), stage_bytes = 2 * BOX * (box_rows + tile->cols);
     struct hgemm_work work = {
         .out = *out,
         .down = (int)ceil_div(g->m, tile->rows),
         .across = (int)ceil_div(g->n, (int64_t)tile->cols * tile->cluster),
         .k_boxes = (int)ceil_div(g->k, BOX),
         .stages = (int)min64((lane.gpu->shared_bytes - STATIC_SHARED_BYTES - fixed_bytes) / stage_bytes, MOST_STAGES),
-        .stage_bytes = 2 * (tile->rows * a_lines + tile->cols * b_lines),
+        .stage_bytes = 2 * (box_rows * a_lines + tile->cols * b_lines),
         .a_is_shared = a.members == 1,
         .b_is_shared = b.members == 1,
         .staggered = (!a.k_runs && g->m < BOX) || (!b.k_runs && g->n < BOX),
         .c_by_tma = !out->partial && tma_can_address(c),
     };
     work.items = (unsigned)work.down * work.across * out->splits * g->batch;
+    work.prefetched = waits_for_memory(g) ? 4 : 0;
     TRY(describe(&work.a, a, a_lines));
     TRY(describe(&work.b, b, b_lines));
     if (work.c_by_tma)
@@ -125,15 +144,6 @@ static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_
     const struct grid grid = {min64(work.items, lane.gpu->multiprocessors / tile->cluster) * tile->cluster,
                               128 + 2 * tile->cols, fixed_bytes + work.stages * stage_bytes, tile->cluster};
     return launch(lane, &tile->kernels[a.k_runs][b.k_runs], grid, &work);
-}
-
-static hipError_t finish(struct lane lane, struct hgemm_output out)
-{
-    static struct kernel kernel = KERNEL(hgemm, "hgemm_finish");
-    while (out.team_bits < 4 && 8 << out.team_bits < out.splits)
-        out.team_bits++;
-    const int64_t threads = out.partial_ld / 4 * out.n << out.team_bits;
-    return launch(lane, &kernel, (struct grid){ceil_div(threads, HELPER_THREADS), HELPER_THREADS, 0, 1}, &out);
 }
 
 /* Slivers of cache lines are slow to fetch. If every block needs the same ones, it pays to turn them along k first. */
@@ -147,8 +157,10 @@ static struct stored turned_if_thin(struct stored x, const struct gemm *g)
 
 hipError_t hopper_hgemm(struct lane lane, const struct gemm *g)
 {
-    const struct hgemm_plan plan = plan_hgemm(g, lane.gpu->multiprocessors);
+
     struct stored operands[] = {turned_if_thin(stored_a(g), g), turned_if_thin(stored_b(g), g)};
+    const struct hgemm_plan plan =
+        plan_hgemm(g, final_ld(operands[0]), final_ld(operands[1]), lane.gpu->multiprocessors);
     struct hgemm_output out = {
         .c = (char *)g->c.base + 2 * g->c.offset,
         .ldc = g->c.col_stride,
@@ -158,10 +170,10 @@ hipError_t hopper_hgemm(struct lane lane, const struct gemm *g)
         .alpha = g->alpha,
         .beta = g->beta,
         .splits = plan.splits,
-        .partial_ld = round_up(g->m, 4),
+        .partial_ld = parts_ld(g),
     };
     const int64_t copy_bytes = repacked_bytes(operands[0]) + repacked_bytes(operands[1]);
-    const int64_t partial_bytes = plan.splits > 1 ? 4 * out.partial_ld * g->n * plan.splits : 0;
+    const int64_t partial_bytes = plan.splits > 1 ? parts_bytes(g, plan.splits) : 0;
     char *scratch = NULL;
     TRY(take_scratch(lane, copy_bytes + partial_bytes, &scratch));
     out.partial = partial_bytes ? (float *)(scratch + copy_bytes) : NULL;
@@ -170,7 +182,7 @@ hipError_t hopper_hgemm(struct lane lane, const struct gemm *g)
     if (!status)
         status = multiply(lane, g, plan.tile, operands[0], operands[1], &out);
     if (!status && out.partial)
-        status = finish(lane, out);
+        status = add_parts(lane, g, out.partial, plan.splits);
     const hipError_t returned = return_scratch(lane, scratch);
     return status ? status : returned;
 }

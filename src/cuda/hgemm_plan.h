@@ -14,6 +14,6 @@ struct hgemm_plan {
     int splits; /* of k; 1 for a batch */
 };
 
-struct hgemm_plan plan_hgemm(const struct gemm *g, int multiprocessors);
+struct hgemm_plan plan_hgemm(const struct gemm *g, int64_t lda, int64_t ldb, int multiprocessors);
 
 #endif

@@ -14,7 +14,8 @@ struct lane {
 struct module {
     const void *portable, *hopper;
 };
-extern const struct module gemm_module, hgemm_module, matrix_map_module, sparse_product_module;
+extern const struct module gemm_module, gemm_parts_module, gemm_thin_module, hgemm_module, matrix_map_module,
+    sparse_product_module;
 
 /* Loaded at its first launch on each device. */
 struct kernel {
@@ -44,7 +45,6 @@ hipError_t launch(struct lane lane, struct kernel *kernel, struct grid grid, con
 hipError_t take_scratch(struct lane lane, size_t size, char **scratch);
 hipError_t return_scratch(struct lane lane, char *scratch);
 
-/* Kernels count in 32 bits, so a huge problem goes as two halves. This is the second half's view. */
 static inline struct view view_from(struct view view, int64_t member, int64_t row, int64_t col)
 {
     if (view.is_table)
@@ -55,15 +55,19 @@ static inline struct view view_from(struct view view, int64_t member, int64_t ro
     return view;
 }
 
-/* Where to cut, given that a problem is too large. Two of the three are 0. */
-struct cut {
-    int64_t member, row, col;
+/* Kernels count in 32 bits, so a huge problem goes as two halves. Each has a start and a size. */
+struct half {
+    int64_t member, row, col, batch, m, n;
 };
 
-static inline struct cut cut_of(int64_t batch, int64_t m, int64_t n)
+static inline struct half half_of(bool second, int64_t batch, int64_t m, int64_t n)
 {
-    const struct cut by_member = {batch / 2, 0, 0}, by_row = {0, m / 2, 0}, by_col = {0, 0, n / 2};
-    return batch > 1 ? by_member : m > n ? by_row : by_col;
+    struct half half = {0, 0, 0, batch, m, n};
+    int64_t *start = batch > 1 ? &half.member : m > n ? &half.row : &half.col;
+    int64_t *size = batch > 1 ? &half.batch : m > n ? &half.m : &half.n;
+    *start = second ? *size / 2 : 0;
+    *size = second ? *size - *start : *size / 2;
+    return half;
 }
 
 hipError_t cuda_index_shift(struct lane lane, const struct index_shift *shift);
@@ -73,9 +77,5 @@ hipError_t cuda_gemm_groups(struct lane lane, const struct gemm_groups *groups);
 hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p);
 hipError_t cuda_sparse_fill(struct lane lane, const struct sparse_product *p);
 size_t cuda_sparse_buffer_size(int rows);
-
-/* Hopper's half-precision gemm. If it runs out of memory it has launched nothing. */
-bool suits_hopper_hgemm(const struct gemm *g);
-hipError_t hopper_hgemm(struct lane lane, const struct gemm *g);
 
 #endif

@@ -11,19 +11,18 @@ hipError_t cuda_matrix_map(struct lane lane, const struct matrix_map *map) // NO
                       &work);
     }
 
-    const struct cut cut = cut_of(map->batch, map->m, map->n);
-    struct matrix_map first = *map, second = *map;
-    first.batch = cut.member ? cut.member : map->batch;
-    first.m = cut.row ? cut.row : map->m;
-    first.n = cut.col ? cut.col : map->n;
-    second.batch -= cut.member;
-    second.m -= cut.row;
-    second.n -= cut.col;
-    second.a = view_from(map->a, cut.member, cut.row, cut.col);
-    second.b = view_from(map->b, cut.member, cut.row, cut.col);
-    second.c = view_from(map->c, cut.member, cut.row, cut.col);
-    TRY(cuda_matrix_map(lane, &first));
-    return cuda_matrix_map(lane, &second);
+    for (int i = 0; i < 2; i++) {
+        const struct half half = half_of(i, map->batch, map->m, map->n);
+        struct matrix_map part = *map;
+        part.batch = half.batch;
+        part.m = half.m;
+        part.n = half.n;
+        part.a = view_from(map->a, half.member, half.row, half.col);
+        part.b = view_from(map->b, half.member, half.row, half.col);
+        part.c = view_from(map->c, half.member, half.row, half.col);
+        TRY(cuda_matrix_map(lane, &part));
+    }
+    return hipSuccess;
 }
 
 hipError_t cuda_index_shift(struct lane lane, const struct index_shift *shift)

@@ -43,9 +43,8 @@ static hipError_t locate(const void *address, struct allocation *around)
 
 static hipError_t release(void *memory)
 {
-    struct gpu *gpu = NULL;
     struct allocation around;
-    TRY(current_gpu(&gpu));
+    TRY(bind_context());
     TRY(locate(memory, &around));
     if (around.base != memory)
         return hipErrorInvalidValue;
@@ -55,25 +54,16 @@ static hipError_t release(void *memory)
 static hipError_t pin(void *memory, size_t size, unsigned flags)
 {
     (void)flags; /* HIP's pinned memory is always portable and mapped */
-    struct gpu *gpu = NULL;
-    TRY(current_gpu(&gpu));
-    return CU(cuMemHostRegister(memory, size, PINNING_FLAGS));
+    return BOUND(cuMemHostRegister(memory, size, PINNING_FLAGS));
 }
 
 static hipError_t unpin(void *memory)
 {
-    struct gpu *gpu = NULL;
-    TRY(current_gpu(&gpu));
-    const hipError_t status = CU(cuMemHostUnregister(memory));
+    const hipError_t status = BOUND(cuMemHostUnregister(memory));
     return status == hipErrorInvalidValue ? hipErrorHostMemoryNotRegistered : status;
 }
 
-static hipError_t memory_info(size_t *available, size_t *total)
-{
-    struct gpu *gpu = NULL;
-    TRY(current_gpu(&gpu));
-    return CU(cuMemGetInfo(available, total));
-}
+static hipError_t memory_info(size_t *available, size_t *total) { return BOUND(cuMemGetInfo(available, total)); }
 
 void provide_cuda_memory(struct backend *backend)
 {

@@ -1,15 +1,6 @@
 /* Streams, events and graphs are CUDA's own objects, and HIP's flags and enums for them have CUDA's values. */
 #include "cuda/driver.h"
 
-static hipError_t bind_context(void)
-{
-    struct gpu *gpu = NULL;
-    return current_gpu(&gpu);
-}
-
-/* A call that a thread may make before it has a context. */
-#define BOUND(call) (bind_context() ? bind_context() : CU(call))
-
 static hipError_t stream_create(hipStream_t *stream, unsigned flags)
 {
     return BOUND(cuStreamCreate((CUstream *)stream, flags));

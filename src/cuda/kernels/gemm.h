@@ -18,7 +18,7 @@ BOTH_SIDES int warp_tile_side(bool complex) { return complex ? 16 : 32; }
 /* log2 of the number of problems that one warp takes, when neither m nor n exceeds `side`. */
 BOTH_SIDES int log_bundle(bool complex, unsigned side)
 {
-    return (side <= 4) + (complex ? 1 : 2) * (side <= 8) + (!complex && side <= 16);
+    return (side <= 4) + (complex ? 1 : 2) * (side <= 8) + !complex * (side <= 16);
 }
 
 /* A block's tile and pipeline. */
@@ -72,30 +72,32 @@ struct gemm_work {
     bool follows_sibling;
 };
 
-struct group_record {
-    union {
-        double value;
-        const void *device;
-    } alpha, beta;
-    unsigned first_item; /* the items of the earlier records of its list */
-    unsigned first_problem, size;
-    int k, lda, ldb, ldc;
-    unsigned m : 15, trans_a : 1, n : 15, trans_b : 1;
+/* Groups go to the device as an array for each of these fields, so that the host can write them with vector code. */
+enum group_field {
+    BLOCK_ITEMS_BEFORE, /* in the earlier groups; a group's items are all for blocks or all for warps */
+    WARP_ITEMS_BEFORE,
+    FIRST_PROBLEM,
+    GROUP_SIZE,
+    GROUP_SIDES, /* m and n, 16 bits each */
+    GROUP_DEPTH,
+    GROUP_LDA, /* these two have their bits inverted for a transposed operand */
+    GROUP_LDB,
+    GROUP_LDC,
+    GROUP_FIELDS,
 };
 
-enum { CARRIED_RECORDS = 128 }; /* a launch costs by the size of its parameters */
-enum item_owner { BY_BLOCK, BY_WARP };
+enum { CARRIED_GROUPS = 128 }; /* a launch costs by the size of its parameters */
 
-struct group_list {
-    unsigned first, records, items;
-};
+/* The scalars come first, as elements, and then the fields. */
+BOTH_SIDES int group_bytes(int element_bytes) { return 2 * element_bytes + GROUP_FIELDS * (int)sizeof(int); }
 
 struct groups_work {
     const void *const *a, *const *b, *const *c;
-    const struct group_record *staged; /* in device memory; NULL if the records are carried here */
-    struct group_list lists[2];        /* by item_owner; that of the warps runs backwards */
-    bool device_scalars, follows_sibling;
-    struct group_record carried[CARRIED_RECORDS];
+    const char *staged;                     /* in device memory; NULL if the groups are carried here */
+    const char *device_alpha, *device_beta; /* NULL if the scalars are among the arrays */
+    unsigned groups, block_items, warp_items;
+    bool follows_sibling;
+    double carried[CARRIED_GROUPS * (2 * sizeof(double) + GROUP_FIELDS * sizeof(int)) / sizeof(double)];
 };
 
 #endif

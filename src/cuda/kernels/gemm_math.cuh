@@ -63,13 +63,6 @@ template <int M, int N, class Sum, class A, class B> DEVICE void multiply_by_mma
         mma(sum(j, M - 1, 0), sum(j, M - 1, 1), a(M - 1), b(j));
 }
 
-DEVICE void add_product(float &sum, float a, float b) { sum = fma(a, b, sum); }
-
-DEVICE void add_product(Complex<float> &sum, Complex<float> a, Complex<float> b)
-{
-    sum = {fma(a.re, b.re, fma(-a.im, b.im, sum.re)), fma(a.re, b.im, fma(a.im, b.re, sum.im))};
-}
-
 /* Conjugation is left out of the loop over k: the sums are of a b or, if just one is conjugated, of a conj(b). */
 template <int M, int N, class T, int MT, int NT>
 DEVICE void multiply_fragments(typename Math<T>::Sum (&sum)[NT][MT][2], const typename Math<T>::Fragment (&a)[MT],
@@ -85,7 +78,7 @@ DEVICE void multiply_fragments(typename Math<T>::Sum (&sum)[NT][MT][2], const ty
             UNROLL (j, 2 * N) {
                 const T factor = from_lane(conjugate_if(flip, b[j / 2]), (lane_index() % 4 * 2 + j % 2) * 4 + t);
                 UNROLL (i, M)
-                    add_product(sum[j / 2][i][j % 2], column[i], factor);
+                    sum[j / 2][i][j % 2] = plus_product(sum[j / 2][i][j % 2], column[i], factor);
             }
         }
     } else if constexpr (Math<T>::IS_COMPLEX) {

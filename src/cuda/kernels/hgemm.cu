@@ -1,8 +1,9 @@
 /* Half-precision gemm on Hopper. A call is up to three launches: `repack` if TMA cannot address an operand, a product,
- * and `finish` if k was split.
+ * and gemm_parts.cu if k was split.
  *
  * wgmma computes the transpose of a tile, so that a thread's pairs of sums are neighbours in C. A warp holds 16
  * columns: its d[i] belongs at row 8 (i / 4) + 2 (lane % 4) + i % 2 and column 8 (i / 2 % 2) + lane / 4. */
+#include "cuda/kernels/halves.cuh"
 #include "cuda/kernels/hopper.cuh"
 
 namespace
@@ -47,14 +48,15 @@ struct Ring {
 };
 
 template <int ROWS>
-DEVICE void store_partial(const hgemm_output &out, const float (&d)[ROWS / 2], const Item &item, int col)
+DEVICE void store_partial(const hgemm_output &out, float alpha, const float (&d)[ROWS / 2], const Item &item, int col)
 {
     const int row = item.row + lane_index() % 4 * 2;
     col += lane_index() / 4;
     float *p = out.partial + (int64_t(item.split) * out.n + col) * out.partial_ld + row;
     UNROLL (pair, ROWS / 4)
         if (pair / 2 * 8 < out.m - row && pair % 2 * 8 < out.n - col)
-            *(float2 *)(p + pair % 2 * 8 * out.partial_ld + pair / 2 * 8) = {d[2 * pair], d[2 * pair + 1]};
+            *(float2 *)(p + pair % 2 * 8 * out.partial_ld + pair / 2 * 8) = {alpha * d[2 * pair],
+                                                                             alpha * d[2 * pair + 1]};
 }
 
 DEVICE unsigned pack(const float *pair)
@@ -63,52 +65,71 @@ DEVICE unsigned pack(const float *pair)
     return *(const unsigned *)&halves;
 }
 
-/* Scales and rounds 32 sums a thread, and writes them to C through the warp's slab of shared memory. */
-DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const float *d, unsigned slab, int row, int col,
-                       int member)
+/* The lane's address for moving rows 16 q to 16 q + 15 of a slab as fragments. */
+DEVICE unsigned in_slab(unsigned slab, int q)
 {
-    const hgemm_output &out = work.out;
-    __half *c = (__half *)out.c + member * out.batch_stride + col * out.ldc + row;
-    const int lane = lane_index(), rows = out.m - row, cols = out.n - col;
-    const bool whole_pieces = work.c_by_tma && (rows >= BOX || rows % 8 == 0); /* TMA stores 16 bytes at a time */
-    float v[32];
-    UNROLL (i, 32)
-        v[i] = alpha * d[i];
-    if (beta != 0) {
-        const __half *mine = c + lane / 4 * out.ldc + lane % 4 * 2;
-        auto offset = [&](int pair) { return pair % 2 * 8 * out.ldc + pair / 2 * 8; };
-        auto inside = [&](int pair, int i) {
-            return pair / 2 * 8 + i < rows - lane % 4 * 2 && pair % 2 * 8 < cols - lane / 4;
-        };
-        __half2 old[16];
-        if (whole_pieces) {
-            UNROLL (pair, 16)
-                *(float *)&old[pair] = load_or_zero(inside(pair, 0), (const float *)(mine + offset(pair)));
-        } else {
-            UNROLL (pair, 16)
-                old[pair] = __halves2half2(load_or_zero(inside(pair, 0), mine + offset(pair)),
-                                           load_or_zero(inside(pair, 1), mine + offset(pair) + 1));
-        }
-        UNROLL (i, 32)
-            v[i] += beta * (i % 2 ? __high2float(old[i / 2]) : __low2float(old[i / 2]));
+    return slab + lane_index() % 16 * 128 + ((2 * q + lane_index() / 16) ^ lane_index() % 8) * 16;
+}
+
+DEVICE __half *address_in_c(const hgemm_output &out, int row, int col, int member)
+{
+    return (__half *)out.c + member * out.batch_stride + col * out.ldc + row;
+}
+
+/* A slab of C as it was, in the order of the sums. */
+struct OldSlab {
+    unsigned pairs[16];
+
+    DEVICE void load_shared(unsigned slab)
+    {
+        UNROLL (q, 4)
+            PTX("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(pairs[4 * q]),
+                "=r"(pairs[4 * q + 1]), "=r"(pairs[4 * q + 2]), "=r"(pairs[4 * q + 3]) : "r"(in_slab(slab, q)));
     }
 
+    DEVICE void load_global(const hgemm_output &out, int row, int col, int member)
+    {
+        row += lane_index() % 4 * 2;
+        col += lane_index() / 4;
+        const __half *mine = address_in_c(out, row, col, member);
+        UNROLL (pair, 16) {
+            const int rows = pair % 2 * 8 < out.n - col ? out.m - row - pair / 2 * 8 : 0;
+            const __half *p = mine + pair % 2 * 8 * out.ldc + pair / 2 * 8;
+            pairs[pair] = __half_as_ushort(load_or_zero(rows > 0, p)) | __half_as_ushort(load_or_zero(rows > 1, p + 1))
+                                                                            << 16;
+        }
+    }
+
+    DEVICE float operator[](int i) const { return __half2float(__ushort_as_half(pairs[i / 2] >> i % 2 * 16)); }
+};
+
+/* Rounds the sums of `height` rows, and writes them to C through the warp's slab of shared memory. */
+DEVICE void store_slab(const hgemm_work &work, const float *v, int height, unsigned slab, int row, int col, int member)
+{
+    const hgemm_output &out = work.out;
+    const int lane = lane_index(), rows = min(out.m - row, height), cols = min(out.n - col, SLAB_COLS);
+    const bool whole_pieces = work.c_by_tma && rows % 8 == 0; /* TMA stores 16 bytes at a time */
     if (lane == 0)
         PTX("cp.async.bulk.wait_group.read 1;" ::);
     __syncwarp();
     UNROLL (q, 4)
-        PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                slab + lane % 16 * 128 + ((2 * q + lane / 16) ^ lane % 8) * 16),
-            "r"(pack(v + 8 * q)), "r"(pack(v + 8 * q + 2)), "r"(pack(v + 8 * q + 4)), "r"(pack(v + 8 * q + 6)));
+        if (16 * q < height)
+            PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(in_slab(slab, q)),
+                "r"(pack(v + 8 * q)), "r"(pack(v + 8 * q + 2)), "r"(pack(v + 8 * q + 4)), "r"(pack(v + 8 * q + 6)));
     PTX("fence.proxy.async.shared::cta;" ::);
     __syncwarp();
 
+    __half *c = address_in_c(out, row, col, member);
+    const __half *from = (const __half *)__cvta_shared_to_generic(slab);
     if (!whole_pieces) {
-        const __half *from = (const __half *)__cvta_shared_to_generic(slab);
 #pragma unroll 4
-        for (int j = 0; j < min(cols, SLAB_COLS); j++, c += out.ldc, from += BOX)
+        for (int j = 0; j < cols; j++, c += out.ldc, from += BOX)
             UNROLL (part, 2)
                 store_if(lane + 32 * part < rows, c + lane + 32 * part, from[(lane + 32 * part) ^ j % 8 * 8]);
+    } else if (height < BOX) { /* half a box */
+        UNROLL (part, 2)
+            if (const int j = lane / 4 + 8 * part, i = lane % 4 * 8; j < cols && i < rows)
+                *(uint4 *)(c + j * out.ldc + i) = *(const uint4 *)(from + j * BOX + (i ^ j % 8 * 8));
     } else if (lane == 0) {
         store_box(&work.c, row, col, member, slab);
     }
@@ -119,24 +140,57 @@ DEVICE void store_slab(const hgemm_work &work, float alpha, float beta, const fl
 /* Persistent blocks, each making tiles of ROWS by COLS. One thread of the first warpgroup feeds the ring; each further
  * warpgroup multiplies 64 columns. The blocks of a cluster lie side by side, and share the loading of A. */
 template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct Product {
-    static constexpr int A_BOXES = ROWS / BOX, B_BOXES = COLS / BOX, STAGE_BYTES = (A_BOXES + B_BOXES) * BOX_BYTES;
+    static constexpr int A_BOXES = (ROWS + BOX - 1) / BOX, B_BOXES = COLS / BOX,
+                         STAGE_BYTES = (A_BOXES + B_BOXES) * BOX_BYTES;
     static constexpr int WARPS = COLS / SLAB_COLS;
     static constexpr bool TRADES_REGISTERS = ROWS * COLS > 128 * 128;
+
+    /* The old C follows a tile's operands through the ring, two slabs a warp in each stage. */
+    static DEVICE void feed_c(const hgemm_work &work, Ring &ring, const Item &item)
+    {
+        ROLLED (int i = 0; i < A_BOXES; i += 2, ring.advance()) {
+            const int slabs = min(2, A_BOXES - i) * WARPS;
+            barrier_wait(ring.empty(ring.stage), ring.parity ^ 1);
+            barrier_expect(ring.full(ring.stage), slabs * SLAB_BYTES);
+            ROLLED (int s = 0; s < slabs; s++)
+                load_box<false, 1>(ring.first + ring.stage * STAGE_BYTES + s * SLAB_BYTES, &work.c,
+                                   item.row + (i + s / WARPS) * BOX, item.col + s % WARPS * SLAB_COLS, item.member,
+                                   ring.full(ring.stage));
+        }
+    }
+
+    /* Keeps memory busy while the kernel before this one ends. Of the blocks that share a box, one asks for it. */
+    static DEVICE void prefetch(const hgemm_work &work, const Item &item)
+    {
+        ROLLED (int k = item.k_begin * BOX; k < min(item.k_begin + work.prefetched, item.k_end) * BOX; k += BOX) {
+            UNROLL (i, A_BOXES)
+                if (const int row = item.row + i * BOX; item.col == 0 && (work.down > 1 || work.across == 1))
+                    prefetch_box(&work.a, A_K_RUNS ? k : row, A_K_RUNS ? row : k, 0);
+            UNROLL (i, B_BOXES)
+                if (const int col = item.col + i * BOX; item.row == 0 && (work.across > 1 || work.down == 1))
+                    prefetch_box(&work.b, B_K_RUNS ? k : col, B_K_RUNS ? col : k, 0);
+        }
+    }
 
     static DEVICE void feed(const hgemm_work &work, Ring ring)
     {
         unsigned index = blockIdx.x / CLUSTER;
         Item item = item_at<ROWS, COLS, CLUSTER>(work, index);
+        prefetch(work, item);
         await_predecessor();
-        if (value_of<__half, float>(work.out.alpha) == 0)
+        const bool multiplies = value_of<__half, float>(work.out.alpha) != 0;
+        const float beta = value_of<__half, float>(work.out.beta);
+        if (!multiplies && beta == 1)
             return;
         for (; index < work.items; index += gridDim.x / CLUSTER, item = item_at<ROWS, COLS, CLUSTER>(work, index)) {
             int count = item.k_end - item.k_begin, k = item.k_begin + (work.staggered ? index % count : 0);
-            for (; count--; k = k + 1 < item.k_end ? k + 1 : item.k_begin, ring.advance()) {
+            for (; multiplies && count--; k = k + 1 < item.k_end ? k + 1 : item.k_begin, ring.advance()) {
                 const unsigned a = ring.first + ring.stage * STAGE_BYTES, b = a + A_BOXES * BOX_BYTES,
                                full = ring.full(ring.stage);
                 barrier_wait(ring.empty(ring.stage), ring.parity ^ 1);
                 barrier_expect(full, work.stage_bytes);
+                if (count == 0 && work.prefetched && index + gridDim.x / CLUSTER >= work.items)
+                    admit_successor();
                 UNROLL (i, A_BOXES)
                     if (i % CLUSTER == blockIdx.x % CLUSTER)
                         load_box<A_K_RUNS, CLUSTER>(a + i * BOX_BYTES, &work.a, item.row + i * BOX, k * BOX,
@@ -145,6 +199,8 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
                     load_box<B_K_RUNS, 1>(b + i * BOX_BYTES, &work.b, item.col + i * BOX, k * BOX,
                                           work.b_is_shared ? 0 : item.member, full);
             }
+            if (beta != 0 && work.c_by_tma)
+                feed_c(work, ring, item);
         }
         /* The block stays until its neighbour has made its last arrival here. */
         for (int s = 0; CLUSTER > 1 && s < ring.stages; s++, ring.advance())
@@ -172,6 +228,31 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
             barrier_arrive<CLUSTER>(ring.empty(previous));
     }
 
+    /* v = alpha v + beta C, for one slab. */
+    static DEVICE void scale_slab(const hgemm_work &work, float alpha, float beta, float (&v)[32], Ring &ring,
+                                  const Item &item, int warp, int box)
+    {
+        UNROLL (i, 32)
+            v[i] *= alpha;
+        if (beta == 0)
+            return;
+        OldSlab old;
+        if (work.c_by_tma) {
+            barrier_wait(ring.full(ring.stage), ring.parity);
+            old.load_shared(ring.first + ring.stage * STAGE_BYTES + (box % 2 * WARPS + warp) * SLAB_BYTES);
+        } else {
+            old.load_global(work.out, item.row + box * BOX, item.col + warp * SLAB_COLS, item.member);
+        }
+        UNROLL (i, 32)
+            v[i] += beta * old[i];
+        if (work.c_by_tma && (box % 2 || box == A_BOXES - 1)) {
+            PTX("fence.proxy.async.shared::cta;" ::);
+            __syncwarp();
+            barrier_arrive<CLUSTER>(ring.empty(ring.stage));
+            ring.advance();
+        }
+    }
+
     static DEVICE void multiply(const hgemm_work &work, Ring ring, unsigned slabs, int warp)
     {
         const hgemm_output &out = work.out;
@@ -187,16 +268,19 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
             if (beta != 0 && work.c_by_tma && lane_index() < A_BOXES)
                 prefetch_box(&work.c, item.row + lane_index() * BOX, col, item.member);
             sum_tile(d, ring, alpha == 0 ? 0 : item.k_end - item.k_begin, warp);
-            if (col >= out.n)
-                continue;
             if (out.partial) {
-                store_partial<ROWS>(out, d, item, col);
+                store_partial<ROWS>(out, alpha, d, item, col);
                 continue;
             }
-            UNROLL (i, A_BOXES)
-                if (i * BOX < out.m - item.row)
-                    store_slab(work, alpha, beta, d + 32 * i, slabs + (2 * warp + turn++ % 2) * SLAB_BYTES,
-                               item.row + i * BOX, col, item.member);
+            UNROLL (box, A_BOXES) {
+                const int height = min(BOX, ROWS - box * BOX), row = item.row + box * BOX;
+                float v[32];
+                UNROLL (i, 32)
+                    v[i] = 2 * i < height ? d[(32 * box + i) % (ROWS / 2)] : 0;
+                scale_slab(work, alpha, beta, v, ring, item, warp, box);
+                if (row < out.m && col < out.n)
+                    store_slab(work, v, height, slabs + (2 * warp + turn++ % 2) * SLAB_BYTES, row, col, item.member);
+            }
         }
         if (lane_index() == 0)
             PTX("cp.async.bulk.wait_group.read 0;" ::);
@@ -209,7 +293,8 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
         const Ring ring = {first, first + work.stages * STAGE_BYTES, work.stages};
         const int warp = warp_index() - 4;
 
-        admit_successor();
+        if (!work.prefetched) /* else with the last load, lest the successor's prefetches compete with ours */
+            admit_successor();
         if (threadIdx.x < work.stages) {
             barrier_init(ring.full(threadIdx.x), 1);
             barrier_init(ring.empty(threadIdx.x), WARPS * CLUSTER);
@@ -226,12 +311,12 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
 
         if (warp < 0) {
             if (TRADES_REGISTERS)
-                PTX("setmaxnreg.dec.sync.aligned.u32 40;" ::);
+                PTX("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(COLS > 128 ? 32 : 40));
             if (threadIdx.x == 0)
                 feed(work, ring);
         } else {
             if (TRADES_REGISTERS)
-                PTX("setmaxnreg.inc.sync.aligned.u32 232;" ::);
+                PTX("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(COLS > 128 ? 160 : 232));
             multiply(work, ring, slabs, warp);
         }
     }
@@ -247,64 +332,19 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
 EACH_HGEMM_TILE(DEFINE)
 // clang-format on
 
-/* C = alpha (the sum of the partial sums) + beta C, added in a fixed order. A team takes four rows of a column. */
-KERNEL __launch_bounds__(HELPER_THREADS) hgemm_finish(const hgemm_output out)
-{
-    admit_successor();
-    const int teams = 32 >> out.team_bits, place = lane_index() / teams;
-    const int64_t at = 4 * ((blockIdx.x * int64_t(HELPER_THREADS) + threadIdx.x) / 32 * teams + lane_index() % teams);
-    const int64_t col = at / out.partial_ld, row = at % out.partial_ld;
-    float sum[4] = {};
-    await_predecessor();
-    const float alpha = value_of<__half, float>(out.alpha), beta = value_of<__half, float>(out.beta);
-    if (alpha == 0 && beta == 1)
-        return;
-#pragma unroll 8
-    for (int split = place; split < (col < out.n ? out.splits : 0); split += 1 << out.team_bits) {
-        const float4 p = __ldcg((const float4 *)(out.partial + split * out.partial_ld * out.n + at));
-        UNROLL (i, 4)
-            sum[i] += (&p.x)[i];
-    }
-    for (int distance = teams; distance < 32; distance *= 2)
-        UNROLL (i, 4)
-            sum[i] += __shfl_xor_sync(ALL_LANES, sum[i], distance);
-
-    __half *c = (__half *)out.c + col * out.ldc + row;
-    auto mine = [&](int i) { return place == 0 && col < out.n && row + i < out.m; };
-    UNROLL (i, 4)
-        sum[i] = alpha * sum[i] + beta * __half2float(load_or_zero(mine(i) && beta != 0, c + i));
-    UNROLL (i, 4)
-        store_if(mine(i), c + i, __float2half_rn(sum[i]));
-}
-
-/* A thread makes 16 aligned bytes out of the two aligned pieces that they straddle. */
-KERNEL __launch_bounds__(HELPER_THREADS) hgemm_repack(const __grid_constant__ repack_work work)
+/* A thread makes 16 aligned bytes. */
+KERNEL __launch_bounds__(REPACK_THREADS) hgemm_repack(const __grid_constant__ repack_work work)
 {
     admit_successor();
     const bool second = blockIdx.x >= work.operands[0].blocks;
     const repacking &x = work.operands[second];
-    const int64_t at = 8 * ((blockIdx.x - (second ? work.operands[0].blocks : 0)) * HELPER_THREADS + threadIdx.x);
+    const int64_t at = 8 * ((blockIdx.x - (second ? work.operands[0].blocks : 0)) * REPACK_THREADS + threadIdx.x);
     const int64_t col = at / x.to_ld, row = at % x.to_ld;
     const __half *from = (const __half *)x.from + col * x.from_ld + row * x.from_step;
     await_predecessor();
     if (col >= x.cols || row >= x.rows || value_of<__half, float>(work.alpha) == 0)
         return;
 
-    alignas(16) unsigned words[8] = {};
-    if (x.from_step == 1 && row >= 8 && row + 16 <= x.rows) {
-        const int skew = uintptr_t(from) % 16;
-        UNROLL (i, 2)
-            ((uint4 *)words)[i] = __ldcs((const uint4 *)((const char *)from - skew) + i);
-        UNROLL (i, 6)
-            words[i] = skew & 8 ? words[i + 2] : words[i];
-        UNROLL (i, 5)
-            words[i] = skew & 4 ? words[i + 1] : words[i];
-        UNROLL (i, 4)
-            words[i] = __funnelshift_r(words[i], words[i + 1], skew % 4 * 8);
-    } else { /* at the ends of a column, read nothing beyond it */
-        UNROLL (i, 8)
-            words[i / 2] |= unsigned(__half_as_ushort(load_or_zero(row + i < x.rows, from + i * x.from_step)))
-                            << i % 2 * 16;
-    }
-    *(uint4 *)((__half *)x.to + at) = *(const uint4 *)words;
+    const bool in_the_middle = x.from_step == 1 && row >= 8 && row + 16 <= x.rows; /* of a column */
+    *(Eight *)((__half *)x.to + at) = in_the_middle ? load_skewed(from) : gather(from, x.from_step, x.rows - row);
 }

@@ -12,12 +12,14 @@ enum {
     SLAB_COLS = 16, /* a warp writes C in slabs of 64 rows by 16 columns, two of which take turns */
     SLAB_BYTES = BOX * SLAB_COLS * 2,
     MOST_STAGES = 16,
-    HELPER_THREADS = 256, /* of the kernels that repack and finish */
+    REPACK_THREADS = 256,
 };
 
 /* F(rows, columns, blocks in a cluster) for each tile. */
 #define EACH_HGEMM_TILE(F)                                                                                             \
-    F(256, 128, 2) F(192, 128, 2) F(128, 128, 2) F(128, 128, 1) F(192, 64, 1) F(128, 64, 1) F(64, 128, 1) F(64, 64, 1)
+    F(256, 128, 2)                                                                                                     \
+    F(192, 192, 2)                                                                                                     \
+    F(192, 128, 2) F(160, 128, 2) F(128, 128, 2) F(128, 128, 1) F(192, 64, 1) F(128, 64, 1) F(64, 128, 1) F(64, 64, 1)
 
 struct hgemm_output {
     void *c;
@@ -25,8 +27,7 @@ struct hgemm_output {
     int m, n;
     struct scalar alpha, beta;
     int splits;     /* the pieces that k is cut into */
-    int team_bits;  /* 2^team_bits lanes share out the pieces when they are added up */
-    float *partial; /* their sums, as [split][column][partial_ld]; NULL if k is whole */
+    float *partial; /* their products, as in gemm_parts.h; NULL if k is whole */
     int64_t partial_ld;
 };
 
@@ -39,6 +40,7 @@ struct hgemm_work {
     bool a_is_shared, b_is_shared; /* by the whole batch */
     bool staggered;                /* each tile starts at its own k */
     bool c_by_tma;
+    int prefetched; /* boxes along k that are asked for before the stream's earlier work has ended */
 };
 
 /* A matrix whose rows are from_step apart, and its copy with aligned columns. */

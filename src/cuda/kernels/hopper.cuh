@@ -75,7 +75,8 @@ template <bool K_RUNS> DEVICE uint64_t matrix_descriptor(unsigned boxes, int ste
 /* An asm statement has to spell out each of up to 128 sums. */
 // clang-format off
 #define SUMS_4(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3])
-#define SUMS_32(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12), SUMS_4(i + 16), SUMS_4(i + 20), SUMS_4(i + 24), SUMS_4(i + 28)
+#define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
+#define SUMS_32(i) SUMS_16(i), SUMS_16(i + 16)
 #define TEN(t) "%" #t "0,%" #t "1,%" #t "2,%" #t "3,%" #t "4,%" #t "5,%" #t "6,%" #t "7,%" #t "8,%" #t "9,"
 #define FIRST_30 TEN() TEN(1) TEN(2)
 #define FIRST_60 FIRST_30 TEN(3) TEN(4) TEN(5)
@@ -93,6 +94,9 @@ template <int N, bool X_K_RUNS, bool Y_K_RUNS> DEVICE void wgmma(float (&d)[N / 
         WGMMA(64, FIRST_30 "%30,%31", "%32, %33", "%34", "%35, %36", SUMS_32(0));
     if constexpr (N == 128)
         WGMMA(128, FIRST_60 "%60,%61,%62,%63", "%64, %65", "%66", "%67, %68", SUMS_32(0), SUMS_32(32));
+    if constexpr (N == 160)
+        WGMMA(160, FIRST_60 TEN(6) "%70,%71,%72,%73,%74,%75,%76,%77,%78,%79", "%80, %81", "%82", "%83, %84",
+              SUMS_32(0), SUMS_32(32), SUMS_16(64));
     if constexpr (N == 192)
         WGMMA(192, FIRST_90 "%90,%91,%92,%93,%94,%95", "%96, %97", "%98", "%99, %100", SUMS_32(0), SUMS_32(32), SUMS_32(64));
     if constexpr (N == 256)
