@@ -95,6 +95,15 @@ static void gemm_in_every_class_of_shape(void **state)
     }
 }
 
+static void gemm_on_batches_of_tiny_products(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 600; round++) {
+        const struct variant v = {.form = random_between(BATCHED, STRIDED), .type = "sd"[round % 2]};
+        check_gemm(v, random_size(8), random_size(16), random_size(8), random_between(2, 9), false);
+    }
+}
+
 static void hgemm_with_one_thin_operand(void **state)
 {
     (void)state;
@@ -314,7 +323,7 @@ static void grouped_gemm_called_again_and_again(void **state)
         assert_true(2 * cells[g] == g * CALLS * (CALLS + 1));
 }
 
-SUITE(gemm, TEST(gemm_in_every_variant), TEST(gemm_in_every_class_of_shape), TEST(hgemm_with_one_thin_operand),
-      TEST(hgemm_with_many_tiles), TEST(gemm_at_full_size), TEST(hgemm_sums_in_single_precision_and_rounds_once),
-      TEST(grouped_gemm_in_every_variant), TEST(grouped_gemm_with_many_groups_or_a_large_one),
-      TEST(grouped_gemm_called_again_and_again));
+SUITE(gemm, TEST(gemm_in_every_variant), TEST(gemm_in_every_class_of_shape), TEST(gemm_on_batches_of_tiny_products),
+      TEST(hgemm_with_one_thin_operand), TEST(hgemm_with_many_tiles), TEST(gemm_at_full_size),
+      TEST(hgemm_sums_in_single_precision_and_rounds_once), TEST(grouped_gemm_in_every_variant),
+      TEST(grouped_gemm_with_many_groups_or_a_large_one), TEST(grouped_gemm_called_again_and_again));

@@ -10,7 +10,7 @@
 
 enum {
     SMALL_BYTES = 40 << 10, /* of A, which is then swept from the L1 cache, or nearly */
-    THIN_DEPTH = 16,
+    THIN_DEPTH = IS_HALF ? 32 : 16,
     PACKED_DEPTH = 2048 / ELEMENT_BYTES < 384 ? 256 : 512,
     A_AT = 0,
     B_AT = 1 << 20,
@@ -146,22 +146,13 @@ INLINE void sweep_tiles(struct plan *plan, struct sweep s)
     }
 }
 
-/* A block of B keeps its orientation when packed: a tile reads B one number at a time, so it needs no turning. */
 static void pack_b(struct plan *plan, struct sweep *s, struct slab b)
 {
-    struct tiles *t = &plan->tiles;
+    const int64_t pitch = round_up(b.depth, CACHE_LINE / ELEMENT_BYTES) | CACHE_LINE / ELEMENT_BYTES;
+    VARIANT(pack_lines)(plan->scratch + B_AT, b, pitch);
     s->b = plan->scratch + B_AT;
-    if (b.depth_stride == STORED_BYTES) {
-        const int64_t pitch = round_up(b.depth, CACHE_LINE / ELEMENT_BYTES) | CACHE_LINE / ELEMENT_BYTES;
-        VARIANT(pack_lines)(plan->scratch + B_AT, b, pitch);
-        t->b_step = ELEMENT_BYTES;
-        t->b_col = s->b_panel = pitch * ELEMENT_BYTES;
-    } else {
-        VARIANT(pack_panels)(plan->scratch + B_AT, b, plan->tile_cols);
-        t->b_step = (int64_t)plan->tile_cols * ELEMENT_BYTES;
-        t->b_col = ELEMENT_BYTES;
-        s->b_panel = b.depth * ELEMENT_BYTES;
-    }
+    plan->tiles.b_step = ELEMENT_BYTES;
+    plan->tiles.b_col = s->b_panel = pitch * ELEMENT_BYTES;
 }
 
 static void multiply_in_blocks(struct plan plan, const char *a, const char *b, char *c)
@@ -240,9 +231,8 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
     if (in_place && block->members > 1 && last_row < LANES && plan.rows == g->m && plan.cols == g->n &&
         plan.cols % plan.tile_cols == 0) {
         const struct tile_run run = {
-            g,        block->member, block->member + block->members, outlook.members, lead, plan.cols / plan.tile_cols,
-            plan.rows};
-        VARIANT(run_kernels)[plan.tile_cols - 1](t, &run);
+            g, block->member, block->member + block->members, outlook.members, plan.cols / plan.tile_cols, plan.rows};
+        VARIANT(run_tiles)(plan.tile_cols, t, &run);
         return;
     }
     for (int64_t member = block->member, end = member + block->members; member < end; member++) {

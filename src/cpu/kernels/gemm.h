@@ -49,12 +49,11 @@ extern tile_kernel *const VARIANT(tile_kernels)[TILE_VECTORS][TILE_COLUMNS];
 struct tile_run {
     const struct gemm *g;
     int64_t first, end, known; /* members; `known` have an address */
-    int64_t lead;              /* from a member to the one that it prefetches */
+
     int across, last_rows;
 };
 
-typedef void run_kernel(const struct tiles *t, const struct tile_run *run);
-extern run_kernel *const VARIANT(run_kernels)[TILE_COLUMNS];
+void VARIANT(run_tiles)(int columns, const struct tiles *t, const struct tile_run *run);
 
 /* c = alpha sum + beta c, for real types. */
 INLINE void finish_vector(char *c, vector sum, real alpha, real beta, int count)
@@ -68,8 +67,8 @@ struct slab {
     int64_t lines, depth, line_stride, depth_stride;
 };
 
-/* Packs panels of `width` lines, each stored depth by depth. Widths that are not whole vectors need line_stride to be
- * the contiguous one; the others get zeros past the last line. */
+/* Packs panels of `width` lines, a whole number of vectors, each stored depth by depth. Past the last line are zeros.
+ */
 void VARIANT(pack_panels)(char *to, struct slab from, int64_t width);
 
 /* Packs each line contiguously, `pitch` elements from the last, with zeros up to a whole vector. */

@@ -67,8 +67,7 @@ static void deal_panels(char *to, struct slab from, int64_t width)
             }
             if (i < count) {
                 __builtin_prefetch(source + i * STORED_BYTES + ahead);
-                store_some(target + i * ELEMENT_BYTES, load_some_stored(source + i * STORED_BYTES, (int)(count - i)),
-                           (int)min64(width - i, LANES));
+                store(target + i * ELEMENT_BYTES, load_some_stored(source + i * STORED_BYTES, (int)(count - i)));
             }
             source += width * STORED_BYTES;
             target += width * from.depth * ELEMENT_BYTES;

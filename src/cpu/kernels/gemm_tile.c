@@ -7,7 +7,10 @@ typedef vector tile_sums[TILE_COLUMNS][PARTS][TILE_VECTORS];
 /* Hides a pointer's origin, or the compiler would keep one for each column of B and run out of registers. */
 #define OPAQUE(pointer) __asm__("" : "+r"(pointer))
 
-INLINE void accumulate(tile_sums sums, int vectors, int columns, bool packed, struct tiles *t, const char *a,
+/* A run prefetches for itself, member by member. */
+enum source { PACKED, IN_PLACE, IN_RUN };
+
+INLINE void accumulate(tile_sums sums, int vectors, int columns, enum source source, struct tiles *t, const char *a,
                        const char *b, int last_rows)
 {
     const int64_t a_step = t->a_step, b_step = t->b_step, b_col = t->b_col, ahead_step = t->ahead_step;
@@ -20,14 +23,14 @@ INLINE void accumulate(tile_sums sums, int vectors, int columns, bool packed, st
     do {
         vector column[TILE_VECTORS];
         UNROLL (i, vectors) {
-            if (packed)
+            if (source == PACKED)
                 column[i] = load(a + i * VECTOR_BYTES);
             else if (i < vectors - 1)
                 column[i] = load_stored(a + i * LANES * STORED_BYTES);
             else
                 column[i] = load_some_stored(a + i * LANES * STORED_BYTES, last_rows);
         }
-        UNROLL (s, packed ? 1 : STREAMS)
+        UNROLL (s, source == PACKED ? 1 : source == IN_PLACE ? STREAMS : 0)
             __builtin_prefetch(ahead + apart[s]);
         UNROLL (j, columns) {
             UNROLL (part, PARTS) {
@@ -92,7 +95,7 @@ INLINE void store_sums(tile_sums sums, int vectors, int columns, bool whole, cha
     }
 }
 
-INLINE void tile(int vectors, int columns, bool packed, struct tiles *t, const char *a, const char *b, char *c,
+INLINE void tile(int vectors, int columns, enum source source, struct tiles *t, const char *a, const char *b, char *c,
                  int last_rows)
 {
     if (columns > WIDEST_TILE(vectors))
@@ -103,7 +106,7 @@ INLINE void tile(int vectors, int columns, bool packed, struct tiles *t, const c
             UNROLL (i, vectors)
                 sums[j][part][i] = (vector){0};
 
-    if (packed) {
+    if (source == PACKED) {
         const char *line = c;
         UNROLL (j, columns) {
             UNROLL (i, (vectors * VECTOR_BYTES + CACHE_LINE - 1) / CACHE_LINE + 1)
@@ -111,9 +114,9 @@ INLINE void tile(int vectors, int columns, bool packed, struct tiles *t, const c
             line += t->c_col;
             OPAQUE(line);
         }
-        accumulate(sums, vectors, columns, true, t, a, b, last_rows);
+        accumulate(sums, vectors, columns, PACKED, t, a, b, last_rows);
     } else {
-        accumulate(sums, vectors, columns, false, t, a, b, last_rows);
+        accumulate(sums, vectors, columns, source == IN_RUN ? IN_RUN : IN_PLACE, t, a, b, last_rows);
     }
 
     if (IS_COMPLEX)
@@ -134,24 +137,93 @@ INLINE void tile(int vectors, int columns, bool packed, struct tiles *t, const c
         store_sums(sums, vectors, columns, false, c, t->c_col, last_rows);
 }
 
-INLINE void tile_run(int columns, const struct tiles *shared, const struct tile_run *run)
+/* Real columns that lie end to end, and are so short that a vector holds several, of C and of B alike. A product then
+ * takes passes of two vectors, which share the loads of A. */
+struct fold {
+    int passes;     /* 0 if the columns do not fold */
+    int columns[2]; /* in each vector */
+    ints a, b;      /* the words of each that a word of the sums needs, at depth 0 */
+};
+
+INLINE struct fold fold_of(const struct gemm *g)
 {
-    struct tiles t = *shared;
-    const struct view a_view = run->g->a, b_view = run->g->b, c_view = run->g->c;
-    const int last_rows = run->last_rows;
-    for (int64_t member = run->first, end = run->end; member < end; member++) {
-        const char *a = member_address(&a_view, member), *b = member_address(&b_view, member);
-        char *c = member_address(&c_view, member);
-        look_ahead(&t, &a_view, &b_view, &c_view, min64(member + run->lead, run->known - 1));
-        for (int left = run->across; left > 0; left--, b += columns * t.b_col, c += columns * t.c_col)
-            tile(1, columns, false, &t, a, b, c, last_rows);
+    if (IS_COMPLEX || g->c.col_stride != g->m || g->b.row_stride != 1 || g->b.col_stride != g->k ||
+        max64(g->m, g->k) > LANES / 2)
+        return (struct fold){0};
+    const int m = (int)g->m, n = (int)g->n, k = (int)g->k, most = LANES / (int)max64(m, k),
+              width = (int)min64(n, 2 * most);
+    const ints lane = word_numbers() / REAL_WORDS, word = word_numbers() % REAL_WORDS, col = lane * (255 / m + 1) >> 8;
+    return (struct fold){n % width ? 0 : n / width,
+                         {(int)min64(width, most), (int)max64(width - most, 0)},
+                         (lane - col * m) * REAL_WORDS + word,
+                         col * k * REAL_WORDS + word};
+}
+
+INLINE void folded_pass(const struct tiles *t, const struct fold *fold, const char *a, const char *b, char *c, int m)
+{
+    const int k = (int)t->k;
+    vector factors[2], sums[2] = {0};
+    UNROLL (v, 2)
+        factors[v] = load_some(b + v * fold->columns[0] * t->b_col, fold->columns[v] * k);
+    ints from = fold->b;
+    UNROLL (p, LANES / 2) {
+        const vector column = (vector)permute_words((floats)load_some(a + p * t->a_step, m), fold->a);
+        UNROLL (v, 2)
+            sums[v] = madd(column, (vector)permute_words((floats)factors[v], from & (WORDS - 1)), sums[v]);
+        from += REAL_WORDS;
+        if (p + 1 == k)
+            break;
     }
+    UNROLL (v, 2) {
+        sums[v] *= t->alpha_re;
+        if (t->beta_re != 0)
+            sums[v] =
+                madd(load_some(c + v * fold->columns[0] * t->c_col, fold->columns[v] * m), splat(t->beta_re), sums[v]);
+    }
+    UNROLL (v, 2)
+        store_some(c + v * fold->columns[0] * t->c_col, sums[v], fold->columns[v] * m);
+}
+
+/* With 0 columns, the products are folded. */
+INLINE void run_members(int columns, bool tables, struct tiles t, const struct tile_run *run, int last_rows)
+{
+    enum { LEAD_BYTES = 1536 }; /* of each operand, between the member at hand and the one that is prefetched */
+    const struct gemm *g = run->g;
+    const struct cursor a = cursor_at(&g->a, 0, 0, 0), b = cursor_at(&g->b, 0, 0, 0), c = cursor_at(&g->c, 0, 0, 0);
+    const int64_t bytes = max64(g->m * g->n, max64(g->m, g->n) * t.k) * STORED_BYTES, last = run->known - 1;
+    const int64_t lead = ceil_div(LEAD_BYTES, bytes), fetched = (run->end - run->first) * bytes > 1 << 18 ? bytes : 0;
+    const struct fold fold = columns ? (struct fold){0} : fold_of(g);
+    const int across = columns ? run->across : fold.passes, width = columns + fold.columns[0] + fold.columns[1];
+    for (int64_t member = run->first, end = run->end; member < end; member++) {
+        const int64_t ahead = min64(member + lead, last);
+        for (int64_t at = 0; at < fetched; at += CACHE_LINE) {
+            __builtin_prefetch(address_of(a, tables, ahead) + at);
+            __builtin_prefetch(address_of(b, tables, ahead) + at);
+            __builtin_prefetch(address_of(c, tables, ahead) + at);
+        }
+        const char *from = address_of(b, tables, member);
+        char *to = address_of(c, tables, member);
+        for (int left = across; left > 0; left--, from += width * t.b_col, to += width * t.c_col) {
+            if (columns)
+                tile(1, columns, IN_RUN, &t, address_of(a, tables, member), from, to, last_rows);
+            else
+                folded_pass(&t, &fold, address_of(a, tables, member), from, to, last_rows);
+        }
+    }
+}
+
+INLINE void tile_run(int columns, const struct tiles *t, const struct tile_run *run)
+{
+    if (run->g->c.is_table)
+        run_members(columns, true, *t, run, run->last_rows);
+    else
+        run_members(columns, false, *t, run, run->last_rows);
 }
 
 // clang-format off
 #define DEFINE(v, n) \
     static void tile_##v##x##n(struct tiles *t, const char *a, const char *b, char *c, int last_rows) \
-    { tile(v, n, t->packed, t, a, b, c, last_rows); }
+    { tile(v, n, t->packed ? PACKED : IN_PLACE, t, a, b, c, last_rows); }
 #define DEFINE_RUN(v, n) static void run_##v##x##n(const struct tiles *t, const struct tile_run *run) { tile_run(n, t, run); }
 #define RUN_NAME(v, n) run_##v##x##n,
 #define NAME(v, n) tile_##v##x##n,
@@ -175,5 +247,11 @@ tile_kernel *const VARIANT(tile_kernels)[TILE_VECTORS][TILE_COLUMNS] = {
 
 EACH_WIDTH(DEFINE_RUN, 1)
 
-run_kernel *const VARIANT(run_kernels)[TILE_COLUMNS] = {EACH_WIDTH(RUN_NAME, 1)};
+DEFINE_RUN(1, 0)
+
+void VARIANT(run_tiles)(int columns, const struct tiles *t, const struct tile_run *run)
+{
+    static void (*const kernels[])(const struct tiles *, const struct tile_run *) = {run_1x0, EACH_WIDTH(RUN_NAME, 1)};
+    kernels[fold_of(run->g).passes ? 0 : columns](t, run);
+}
 // clang-format on

@@ -2,7 +2,7 @@
  * Short columns that lie end to end share a vector; others take a few vectors each, or a loop. */
 #include "cpu/kernels/variant.h"
 
-enum { STRIP_VECTORS = 256, FEW_VECTORS = 4 };
+enum { STRIP_VECTORS = 256, FEW_VECTORS = 4, LEAD_BYTES = 2048 };
 
 /* One member's part of a block. `down` and `along` are the two vectors. Strides are in bytes. */
 struct operands {
@@ -51,9 +51,13 @@ INLINE struct factor column_factor(enum map_kind kind, const struct shape *s, co
     return (struct factor){splat(((const real *)along)[0]), splat(((const real *)along)[PARTS - 1]) * s->along_signs};
 }
 
-INLINE void put(char *to, vector v, bool streams)
+/* With `streams`, the data is too large for the caches. An update in place then prefetches, and the rest bypass them.
+ */
+INLINE void put(enum map_kind kind, char *to, vector v, bool streams)
 {
-    if (streams)
+    if (streams && kind == MAP_RANK1)
+        __builtin_prefetch(to + LEAD_BYTES);
+    if (streams && kind != MAP_RANK1)
         stream_words(to, (floats)v);
     else
         store(to, v);
@@ -77,9 +81,9 @@ INLINE void map_columns(enum map_kind kind, const struct shape *s, struct operan
         const vector tail = mapped(kind, load(o.a + last_row * ELEMENT_BYTES), last_down, along);
 #pragma GCC unroll 4
         for (int i = 0; i < last; i++)
-            put(o.c + i * VECTOR_BYTES,
+            put(kind, o.c + i * VECTOR_BYTES,
                 mapped(kind, load(o.a + i * VECTOR_BYTES), has_down(kind) ? down[i] : last_down, along), streams);
-        put(o.c + last_row * ELEMENT_BYTES, tail, streams);
+        put(kind, o.c + last_row * ELEMENT_BYTES, tail, streams);
     }
 }
 
@@ -137,6 +141,7 @@ INLINE void map_vector(enum map_kind kind, const struct shape *s, struct operand
         store(o.c, mapped(kind, load(o.a), down, along));
         return;
     }
+
     const vector v = mapped(kind, load_some(o.a, count), down, along);
     store_some(pending->to, pending->v, pending->count);
     *pending = (struct pending){v, o.c, count};
@@ -164,31 +169,13 @@ INLINE void map_short_columns(enum map_kind kind, const struct shape *s, struct 
 /* The height of a column: a constant count of vectors, or one of these. */
 enum { SHORT_WHOLE = -2, SHORT = -1, TALL = 0 };
 
-/* Steps through a view's members. */
-struct cursor {
-    const char *const *table;
-    intptr_t at, step; /* the address; or with a table, what to add to its entries */
-};
-
-INLINE struct cursor cursor_at(const struct view *v, const struct block *block)
-{
-    const int64_t within = (v->offset + block->row * v->row_stride + block->col * v->col_stride) * ELEMENT_BYTES;
-    if (v->is_table)
-        return (struct cursor){(const char *const *)v->base + block->member, within, 0};
-    const int64_t step = v->batch_stride * ELEMENT_BYTES;
-    return (struct cursor){NULL, (intptr_t)v->base + within + block->member * step, step};
-}
-
-INLINE char *address_of(struct cursor c, bool tables, int64_t member)
-{
-    return tables ? (char *)c.table[member] + c.at : (char *)(c.at + member * c.step);
-}
-
 INLINE void map_members(enum map_kind kind, int height, bool tables, const struct matrix_map *map,
                         const struct block *block, const struct shape *shape)
 {
     const struct shape s = *shape;
-    const struct cursor a = cursor_at(&map->a, block), b = cursor_at(&map->b, block), c = cursor_at(&map->c, block);
+    const struct cursor a = cursor_at(&map->a, block->member, block->row, block->col),
+                        b = cursor_at(&map->b, block->member, block->row, block->col),
+                        c = cursor_at(&map->c, block->member, block->row, block->col);
     const struct spread spread = height <= SHORT ? spread_of(&s) : (struct spread){0};
     struct pending pending = {.to = address_of(c, tables, 0)};
     for (int64_t member = 0, members = block->members; member < members; member++) {
@@ -196,7 +183,7 @@ INLINE void map_members(enum map_kind kind, int height, bool tables, const struc
         o.along = kind == MAP_SCALE ? o.a : address_of(b, tables, member);
         o.down = kind == MAP_RANK1 ? o.a : o.along;
         o.a = kind == MAP_RANK1 ? o.c : o.a;
-        const bool streams = kind != MAP_RANK1 && s.past_cache && o.c != o.a && (uintptr_t)o.c % CACHE_LINE == 0;
+        const bool streams = s.past_cache && (kind == MAP_RANK1 || (o.c != o.a && (uintptr_t)o.c % CACHE_LINE == 0));
         if (height <= SHORT)
             map_short_columns(kind, &s, o, &spread, height == SHORT_WHOLE, &pending);
         else if (height == TALL)
@@ -230,7 +217,7 @@ INLINE void map_block(enum map_kind kind, const struct matrix_map *map, const st
         .along_step = map->b.col_stride * ELEMENT_BYTES,
         .alpha = factor_of_parts((real)map->alpha.re, (real)map->alpha.im),
         .along_signs = map->b.conjugate ? splat_parts(1, -1) : splat_parts(-1, 1),
-        .past_cache = past_cache && c_col % CACHE_LINE == 0 && block->rows * ELEMENT_BYTES % CACHE_LINE == 0,
+        .past_cache = past_cache && (kind == MAP_RANK1 || (c_col | block->rows * ELEMENT_BYTES) % CACHE_LINE == 0),
     };
     const bool end_to_end = s.a_col == s.rows * ELEMENT_BYTES && s.c_col == s.a_col;
     const bool whole = s.rows < LANES && end_to_end && LANES % s.rows == 0 && s.rows * s.cols % LANES == 0;

@@ -55,6 +55,26 @@ INLINE char *element_address(const struct view *view, int64_t member, int64_t ro
     return member_address(view, member) + (row * view->row_stride + col * view->col_stride) * STORED_BYTES;
 }
 
+/* Steps through a view's members, from an element of one of them. */
+struct cursor {
+    const char *const *table;
+    intptr_t at, step; /* the address; or with a table, what to add to its entries */
+};
+
+INLINE struct cursor cursor_at(const struct view *v, int64_t member, int64_t row, int64_t col)
+{
+    const int64_t within = (v->offset + row * v->row_stride + col * v->col_stride) * STORED_BYTES;
+    if (v->is_table)
+        return (struct cursor){(const char *const *)v->base + member, within, 0};
+    const int64_t step = v->batch_stride * STORED_BYTES;
+    return (struct cursor){NULL, (intptr_t)v->base + within + member * step, step};
+}
+
+INLINE char *address_of(struct cursor c, bool tables, int64_t member)
+{
+    return tables ? (char *)c.table[member] + c.at : (char *)(c.at + member * c.step);
+}
+
 /* ---- Moving vectors. Counts are in elements. ---- */
 
 typedef real unaligned_vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
