@@ -40,8 +40,12 @@ class Case:
         peer = self.peer(without)
         return self.median(peer) / self.median("outcrop") if peer else None
 
-    def is_half(self) -> bool:
-        return self.text.startswith("gemm") and not re.search("type=[sdcz]", self.text)
+    def width(self) -> int:
+        """The bits of an input, which decide the peak rate. Single and double precision have the same."""
+        if "i8_r" in self.text:
+            return 8
+        is_half = "gemm_ex" in self.text or (self.text.startswith("gemm") and not re.search("type=[sdcz]", self.text))
+        return 16 if is_half else 32
 
 
 class Driver:
@@ -95,10 +99,10 @@ def floors(cases: list[Case], greeting: list[str]) -> list[float | None]:
     if len(greeting) < 4:
         return [None] * len(cases)
     bandwidth, launch = float(greeting[2]), float(greeting[3])
-    peak: dict[bool, float] = defaultdict(float)
+    peak: dict[int, float] = defaultdict(float)
     for case in cases:
-        peak[case.is_half()] = max(peak[case.is_half()], case.flops / min(map(case.median, case.times)))
-    return [max(launch, case.least_bytes / bandwidth * 1e6, case.flops / peak[case.is_half()]) for case in cases]
+        peak[case.width()] = max(peak[case.width()], case.flops / min(map(case.median, case.times)))
+    return [max(launch, case.least_bytes / bandwidth * 1e6, case.flops / (peak[case.width()] or 1)) for case in cases]
 
 
 def shown(value: float | None) -> str:

@@ -6,7 +6,7 @@
 #include "cli/product.h"
 #include "core/operation.h"
 
-enum family { GEMM, GROUPED, GER, DGMM, SPGEMM };
+enum family { GEMM, GROUPED, GER, DGMM, SPGEMM, REPLAY };
 
 /* Groups of dense problems, as arrays. Every family has three operands and writes to the last: A, B and C; x, y and A;
  * A, x and C. All but grouped gemm have one group. */
@@ -40,6 +40,9 @@ struct workload {
     struct matrix a, b; /* b shares a's arrays if they are the same */
     bool adds;
     struct product product;
+
+    struct replay *replay;
+    bool restores; /* its input has to be put back before each call */
 };
 
 /* One way of doing a workload. */
@@ -48,6 +51,7 @@ struct route {
     bool (*begin)(struct workload *w); /* optional; false if the route does not serve this workload */
     void (*run)(struct workload *w, const struct operands *operands);
     void (*end)(struct workload *w); /* optional; leaves a sparse result in w->product.c */
+    bool replays;                    /* it serves the cases in rocblas-bench's flags, and no others */
 };
 
 struct timing {
@@ -58,7 +62,7 @@ struct timing {
 struct workload *create_workload(const char *text);
 void destroy_workload(struct workload *w);
 struct timing measure(struct workload *w, const struct route *route);
-extern const struct route outcrop_route;
+extern const struct route outcrop_route, outcrop_replay;
 
 /* Prints the contender's name and versions, and the device's bandwidth and least time for a call. Then, for each case
  * on standard input, prints a line for each route that serves it, and an empty one. The routes end
@@ -69,7 +73,7 @@ int serve_cases(const char *contender, const struct route *const *routes);
 
 struct settings {
     const char *text;
-    char *words[32]; /* those not yet asked for */
+    char *words[96]; /* those not yet asked for */
     int count;
 };
 

@@ -1,5 +1,5 @@
 /* Times a route: a checked run, a warm-up, then the median of several samples. */
-#include "bench/harness.h"
+#include "bench/replay.h"
 #include "cli/require.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@ enum { SAMPLES = 7, FEWEST_SAMPLES = 3 };
 static const double sample_seconds = 0.004, most_seconds = 0.25;
 
 /* Seconds a call. Back-to-back calls are timed by events; lone ones by the host, which waits for each. */
-static double sample(struct workload *w, const struct route *route, int64_t calls)
+static double time_calls(struct workload *w, const struct route *route, int64_t calls)
 {
     static int turn;
     hipEvent_t start = NULL, stop = NULL;
@@ -33,6 +33,18 @@ static double sample(struct workload *w, const struct route *route, int64_t call
     return (w->lone ? on_host : milliseconds * 1e-3) / (double)calls;
 }
 
+static double sample(struct workload *w, const struct route *route, int64_t calls)
+{
+    if (!w->restores)
+        return time_calls(w, route, calls);
+    double total = 0;
+    for (int64_t call = 0; call < calls; call++) {
+        restore_replay(w);
+        total += time_calls(w, route, 1);
+    }
+    return total / (double)calls;
+}
+
 static int compare_times(const void *x, const void *y)
 {
     return (*(const double *)x > *(const double *)y) - (*(const double *)x < *(const double *)y);
@@ -41,12 +53,12 @@ static int compare_times(const void *x, const void *y)
 struct timing measure(struct workload *w, const struct route *route)
 {
     struct timing timing = {0};
-    if (route->begin && !route->begin(w))
+    if (route->replays != (w->family == REPLAY) || (route->begin && !route->begin(w)))
         return timing;
-    (w->family == SPGEMM ? reset_sparse_output : reset_dense_output)(w);
+    (w->family == REPLAY ? restore_replay : w->family == SPGEMM ? reset_sparse_output : reset_dense_output)(w);
     route->run(w, w->operands);
     require_hip(hipStreamSynchronize(w->stream));
-    timing.right = w->family == SPGEMM || dense_is_right(w);
+    timing.right = w->family == SPGEMM || (w->family == REPLAY ? replay_agrees : dense_is_right)(w);
 
     int64_t calls = 1;
     double times[SAMPLES], each = sample(w, route, calls), spent = 0;

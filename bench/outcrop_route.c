@@ -1,5 +1,5 @@
 /* Outcrop's way through each workload, by the names that the headline routines have. */
-#include "bench/harness.h"
+#include "bench/replay.h"
 #include "cli/require.h"
 
 #include <hipblas/hipblas.h>
@@ -10,7 +10,8 @@ static float *narrow_scalars; /* alpha, then beta, for groups in single precisio
 
 static bool begin(struct workload *w)
 {
-    if (rocblas_create_handle(&handle) || rocblas_set_stream(handle, w->stream))
+    if (rocblas_create_handle(&handle) || rocblas_set_stream(handle, w->stream) ||
+        rocblas_set_pointer_mode(handle, w->replay && w->replay->device_scalars))
         errx(EXIT_FAILURE, "cannot create a rocBLAS handle");
     narrow_scalars = zeroed(2 * w->groups.count, sizeof *narrow_scalars);
     for (int64_t i = 0; i < 2 * w->groups.count; i++)
@@ -98,7 +99,9 @@ static void run_any(struct workload *w, const struct operands *o)
     case GER: run_ger(w, o); break;
     case DGMM: run_dgmm(w, o); break;
     case SPGEMM: run_product(&w->product); break;
+    case REPLAY: require_blas(run_replay(w, handle)); break;
     }
 }
 
-const struct route outcrop_route = {"outcrop", begin, run_any, end};
+const struct route outcrop_route = {"outcrop", begin, run_any, end, false},
+                   outcrop_replay = {"outcrop", begin, run_any, end, true};

@@ -1,7 +1,8 @@
 /* From the text of a case to its workload. */
-#include "bench/harness.h"
+#include "bench/replay.h"
 #include "cli/require.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const char *text_setting(struct settings *s, const char *key, const char *fallback)
@@ -46,23 +47,50 @@ uint64_t next_random(uint64_t *state)
 
 double random_real(uint64_t *state) { return ((double)(next_random(state) >> 12) + 0.5) * 0x1p-51 - 1; }
 
+/* Turns "-m 5" and "--lda 5" into "m=5" and "lda=5". */
+static void pair_flags(struct settings *s)
+{
+    int count = 0;
+    for (int i = 0; i < s->count; i++) {
+        char *word = s->words[i], *next = i + 1 < s->count ? s->words[i + 1] : NULL;
+        if (word[0] == '-' && !strchr(word, '=') && next && !(next[0] == '-' && (next[1] == '-' || isalpha(next[1])))) {
+            char *end = word + strlen(word);
+            *end = '=';
+            memmove(end + 1, next, strlen(next) + 1);
+            i++;
+        } else if (strncmp(word, "--atomics_", 10) == 0 ||
+                   strstr(word, "rocblas-bench")) { /* results repeat either way */
+            continue;
+        }
+        s->words[count++] = word + strspn(word, "-");
+    }
+    s->count = count;
+}
+
 struct workload *create_workload(const char *text)
 {
     static const char *const families[] = {"gemm", "grouped", "ger", "dgmm", "spgemm"};
     struct settings s = {.text = text};
     char *copy = required(strdup(text)), *rest = NULL;
-    const char *family = strtok_r(copy, " \t", &rest);
-    while (family && s.count < (int)COUNT(s.words) && (s.words[s.count] = strtok_r(NULL, " \t", &rest)))
+    char *family = strtok_r(copy, " \t\r", &rest);
+    const bool has_flags = family && (*family == '-' || strstr(family, "rocblas-bench"));
+    if (has_flags)
+        s.words[s.count++] = family;
+    while (family && s.count < (int)COUNT(s.words) && (s.words[s.count] = strtok_r(NULL, " \t\r", &rest)))
         s.count++;
 
     struct workload *w = zeroed(1, sizeof *w);
     while (family && w->family < COUNT(families) && strcmp(family, families[w->family]) != 0)
         w->family++;
-    if (!family || w->family == COUNT(families))
-        errx(EXIT_FAILURE, "%s: a case starts with gemm, grouped, ger, dgmm or spgemm", text);
+    if (has_flags)
+        pair_flags(&s);
+    else if (!family || w->family == COUNT(families))
+        errx(EXIT_FAILURE, "%s: a case starts with gemm, grouped, ger, dgmm, spgemm or -f", text);
     require_hip(hipStreamCreate(&w->stream));
     w->lone = whole_setting(&s, "lone", 0, 0, 1);
-    if (w->family == SPGEMM)
+    if (w->family == REPLAY)
+        create_replay(w, &s);
+    else if (w->family == SPGEMM)
         create_sparse(w, &s);
     else
         create_dense(w, &s);
@@ -74,7 +102,9 @@ struct workload *create_workload(const char *text)
 
 void destroy_workload(struct workload *w)
 {
-    if (w->family == SPGEMM)
+    if (w->family == REPLAY)
+        destroy_replay(w);
+    else if (w->family == SPGEMM)
         destroy_sparse(w);
     else
         destroy_dense(w);

@@ -9,6 +9,7 @@
 
 static const char usage[] =
     "Usage: outcrop bench [CASE...]\n"
+    "       outcrop bench [./rocblas-bench] -f FUNCTION [FLAG...]\n"
     "\n"
     "Times routines and checks their results; with no case, the five headline routines.\n"
     "A case is a family and its settings, in quotes: outcrop bench 'gemm type=d m=1000 trans=NT'\n"
@@ -21,7 +22,12 @@ static const char usage[] =
     "  spgemm    matrix=stencil points=5|7|27 grid= dof=, matrix=random rows= per_row= cols= per_b_row= inner=,\n"
     "            matrix=rmat scale= per_row=, or file=A.mtx; add=1 adds A to the product\n"
     "\n"
-    "n and k default to m. lone=1 waits for each call, instead of timing calls back to back.\n";
+    "n and k default to m. lone=1 waits for each call, instead of timing calls back to back.\n"
+    "\n"
+    "With rocblas-bench's flags, it times any routine but the grouped ones, so a line of the bench log replays:\n"
+    "  outcrop bench -f trsm_batched -r f64_r --side L --uplo U -m 16 -n 16 --batch_count 10000\n"
+    "Sizes default to 128, and leading dimensions and strides to the least. --pointer_mode device moves the scalars.\n"
+    "Such a result is only checked to be finite and to repeat.\n";
 
 static const char *const headline_cases[] = {
     "gemm type=h m=256",
@@ -47,16 +53,24 @@ static void show_progress(int done, int count, const char *text)
 int bench_command(int argc, char **argv)
 {
     static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    const int option = getopt_long(argc, argv, "h", options, NULL);
+    const bool replays =
+        argc > 2 && (argv[1][0] == '-' || strcmp(basename(argv[1]), "rocblas-bench") == 0) && !strchr(argv[1], ' ');
+    const int option =
+        argc > 1 && !replays && !strchr(argv[1], ' ') ? getopt_long(argc, argv, "+h", options, NULL) : -1;
     if (option != -1) {
         fputs(usage, option == 'h' ? stdout : stderr);
         return option == 'h' ? EXIT_SUCCESS : EXIT_USAGE;
     }
-    const char *const *cases = optind < argc ? (const char *const *)argv + optind : headline_cases;
-    const int count = optind < argc ? argc - optind : (int)(sizeof headline_cases / sizeof *headline_cases);
+    char line[2048] = "";
+    for (int i = 1; replays && i < argc; i++)
+        snprintf(line + strlen(line), sizeof line - strlen(line), "%s%s", i > 1 ? " " : "", argv[i]);
+    const char *const *cases = replays    ? (const char *[]){line}
+                               : argc > 1 ? (const char *const *)argv + 1
+                                          : headline_cases;
+    const int count = replays ? 1 : argc > 1 ? argc - 1 : (int)COUNT(headline_cases);
     struct row {
         double microseconds, flops, bytes;
-        bool right;
+        bool right, replayed;
     } *rows = zeroed(count, sizeof *rows);
 
     print_device();
@@ -64,8 +78,8 @@ int bench_command(int argc, char **argv)
     for (int i = 0; i < count; i++) {
         show_progress(i, count, cases[i]);
         struct workload *w = create_workload(cases[i]);
-        const struct timing timing = measure(w, &outcrop_route);
-        rows[i] = (struct row){timing.microseconds, w->flops, w->bytes, timing.right};
+        const struct timing timing = measure(w, w->replay ? &outcrop_replay : &outcrop_route);
+        rows[i] = (struct row){timing.microseconds, w->flops, w->bytes, timing.right, w->replay != NULL};
         destroy_workload(w);
         show_progress(i, count, NULL);
     }
@@ -77,7 +91,9 @@ int bench_command(int argc, char **argv)
     for (const struct row *row = rows; row < rows + count; row++) {
         printf("%-*s %14.3f %10.1f %8.1f  %s\n", width, cases[row - rows], row->microseconds,
                row->flops / row->microseconds / 1e3, row->bytes / row->microseconds / 1e3,
-               row->right ? "right" : "WRONG");
+               !row->right     ? "WRONG"
+               : row->replayed ? "finite"
+                               : "right");
         status = row->right ? status : EXIT_FAILURE;
     }
     free(rows);

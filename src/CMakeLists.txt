@@ -24,7 +24,10 @@ function(shared_library name soname_version exports)
 endfunction()
 
 shared_library(outcrop 0 ${CMAKE_CURRENT_SOURCE_DIR}/core/outcrop.map
-    core/backend.c api/blas/gemm.c api/blas/matrix_map.c sparse/product.c)
+    ${GENERATED}/src/blas_signatures.c
+    api/blas/gemm.c api/blas/level1.c api/blas/level2.c api/blas/level3.c api/blas/log.c api/blas/numerics.c
+    api/blas/observe.c api/blas/signature.c api/blas/solvers.c
+    blas/job.c blas/lu.c blas/products.c blas/qr.c blas/triangular.c core/backend.c sparse/product.c)
 target_link_libraries(outcrop PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(outcrop PRIVATE LINKER:-z,nodelete) # the pool's threads outlive a dlclose
 target_compile_options(outcrop PRIVATE -ffp-contract=off) # an estimate has to come out the same wherever it is inlined
@@ -35,7 +38,9 @@ add_subdirectory(cuda)
 shared_library(amdhip64 7 ${GENERATED}/src/hip.map
     api/hip/copy.c api/hip/device.c api/hip/error.c api/hip/memory.c api/hip/stream.c)
 shared_library(rocblas 5 ${GENERATED}/src/rocblas.map
-    ${GENERATED}/src/rocblas_entries.c api/rocblas/handle.c api/rocblas/transfer.c)
+    ${GENERATED}/src/rocblas_entries.c api/rocblas/handle.c api/rocblas/library.c api/rocblas/transfer.c
+    api/rocblas/workspace.c)
+target_compile_definitions(rocblas PRIVATE OUTCROP_VERSION="${PROJECT_VERSION}")
 shared_library(hipblas 3 ${GENERATED}/src/hipblas.map
     ${GENERATED}/src/hipblas_entries.c api/hipblas/auxiliary.c)
 shared_library(hipsparse 4 ${GENERATED}/src/hipsparse.map

@@ -50,7 +50,7 @@ void spoil_batch(struct batch *b) { set_elements(b, true); }
 void assert_batch(const struct batch *b, int64_t terms, const char *what)
 {
     const double complex *got = fetch_elements(b->type, b->device, b->total);
-    const double in_sums = 16 * roundoff_of(b->type == 'h' ? 's' : b->type) * (double)(terms + 1);
+    const double in_sums = 16 * roundoff_of(size_of(b->type) == 2 ? 's' : b->type) * (double)(terms + 1);
     for (size_t i = 0; i < b->total; i++) {
         const double complex want = b->values[i];
         if (got[i] == want || (isnan(cabs(got[i])) && isnan(cabs(want))))
@@ -63,10 +63,18 @@ void assert_batch(const struct batch *b, int64_t terms, const char *what)
 
 struct call blas_call(struct variant v, const char *routine)
 {
+    char name[32];
+    snprintf(name, sizeof name, "%c%s", v.type, routine);
+    return named_call(v, name);
+}
+
+struct call named_call(struct variant v, const char *name)
+{
     static const char *const forms[] = {"", "_batched", "_strided_batched"};
+    const int head = (int)(strstr(name, "_ex") ? strstr(name, "_ex") - name : (ptrdiff_t)strlen(name));
     struct call call = {0};
-    char stem[48], *to = call.name + sprintf(call.name, v.is_hipblas ? "hipblas" : "rocblas");
-    snprintf(stem, sizeof stem, "_%c%s%s", v.type, routine, forms[v.form]);
+    char stem[64], *to = call.name + sprintf(call.name, v.is_hipblas ? "hipblas" : "rocblas");
+    snprintf(stem, sizeof stem, "_%.*s%s%s", head, name, forms[v.form], name + head);
     for (const char *from = stem; *from; from++)
         *to++ = (char)(v.is_hipblas && *from == '_' ? toupper(*++from) : *from);
     snprintf(to, 4, "%s", v.wide ? "_64" : "");
@@ -84,12 +92,23 @@ void pass(struct call *call, int64_t argument)
     call->arguments[call->count++] = argument;
 }
 
-void pass_batch(struct call *call, struct variant v, const struct batch *b, int64_t ld_or_inc)
+void pass_all(struct call *call, int count, const int64_t *arguments)
+{
+    for (int i = 0; i < count; i++)
+        pass(call, arguments[i]);
+}
+
+void pass_members(struct call *call, struct variant v, const struct batch *b)
 {
     void **table = host_memory(b->count * sizeof *table);
     for (int64_t member = 0; member < b->count; member++)
         table[member] = member_on_device(b, member);
     pass_pointer(call, v.form == BATCHED ? device_copy(table, b->count * sizeof *table) : member_on_device(b, 0));
+}
+
+void pass_batch(struct call *call, struct variant v, const struct batch *b, int64_t ld_or_inc)
+{
+    pass_members(call, v, b);
     pass(call, ld_or_inc);
     if (v.form == STRIDED)
         pass(call, b->stride);
@@ -101,14 +120,18 @@ void pass_batch(struct call *call, struct variant v, const struct batch *b, int6
 
 int invoke(const struct call *call)
 {
-    int (*function)(FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES) = NULL;
+    int (*function)(FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES, FOUR_TYPES) =
+        NULL;
     const int64_t *a = call->arguments;
     *(void **)&function = dlsym(RTLD_DEFAULT, call->name);
     if (!function) {
         fail_msg("%s is not exported", call->name);
         return -1;
     }
-    return function(FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16), FOUR(20), FOUR(24));
+    const char *trace = getenv("OUTCROP_TEST_TRACE"); /* a file descriptor */
+    if (trace)
+        dprintf((int)strtol(trace, NULL, 10), "%s\n", call->name);
+    return function(FOUR(0), FOUR(4), FOUR(8), FOUR(12), FOUR(16), FOUR(20), FOUR(24), FOUR(28));
 }
 
 void zgemm_(const char *, const char *, const int *, const int *, const int *, const void *, const void *, const int *,
@@ -117,6 +140,11 @@ void zgeru_(const int *, const int *, const void *, const void *, const int *, c
             const int *);
 void zgerc_(const int *, const int *, const void *, const void *, const int *, const void *, const int *, void *,
             const int *);
+
+typedef void triangular_routine(const char *, const char *, const char *, const char *, const int *, const int *,
+                                const void *, const void *, const int *, void *, const int *, size_t, size_t, size_t,
+                                size_t);
+triangular_routine ztrmm_, ztrsm_;
 
 #define INT(x) (&(int){(int)(x)})
 #define LD(x) INT((x) > 0 ? (x) : 1)
@@ -128,6 +156,14 @@ void reference_gemm(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, d
     static const char letters[] = "NTC";
     zgemm_(&letters[trans_a - HIPBLAS_OP_N], &letters[trans_b - HIPBLAS_OP_N], INT(m), INT(n), INT(k), &alpha, a,
            LD(lda), b, LD(ldb), &beta, c, LD(ldc), 1, 1);
+}
+
+void reference_triangular(bool solves, int side, int uplo, int trans, int64_t m, int64_t n, double complex alpha,
+                          const double complex *a, double complex *b)
+{
+    const bool left = side == rocblas_side_left;
+    (solves ? ztrsm_ : ztrmm_)(left ? "L" : "R", uplo == rocblas_fill_lower ? "L" : "U", &"NTC"[trans - HIPBLAS_OP_N],
+                               "N", INT(m), INT(n), &alpha, a, INT(left ? m : n), b, INT(m), 1, 1, 1, 1);
 }
 
 void reference_ger(bool conjugate, int64_t m, int64_t n, double complex alpha, const double complex *x, int64_t incx,

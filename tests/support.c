@@ -40,11 +40,29 @@ int64_t random_between(int64_t least, int64_t most) { return least + nrand48(see
 int64_t random_size(int64_t most) { return (int64_t)pow((double)most + 1, erand48(seed)); }
 
 bool is_complex_type(char type) { return type == 'c' || type == 'z'; }
-size_t size_of(char type) { return type == 'h' ? 2 : type == 's' ? 4 : type == 'z' ? 16 : 8; }
-double roundoff_of(char type) { return type == 'h' ? 0x1p-11 : type == 's' || type == 'c' ? 0x1p-24 : 0x1p-53; }
+bool is_integer_type(char type) { return strchr("iwl", type) != NULL; }
+char real_type_of(char type) { return (char)(type == 'c' ? 's' : type == 'z' ? 'd' : type); }
+size_t size_of(char type)
+{
+    return type == 'i' ? 1 : strchr("hb", type) ? 2 : strchr("sw", type) ? 4 : type == 'z' ? 16 : 8;
+}
 
-/* A multiple of the roundoff in [-1, 1], so the type holds it exactly. */
-static double random_real(char type) { return round((2 * erand48(seed) - 1) / roundoff_of(type)) * roundoff_of(type); }
+double roundoff_of(char type)
+{
+    return is_integer_type(type)       ? 0
+           : type == 'b'               ? 0x1p-8
+           : type == 'h'               ? 0x1p-11
+           : real_type_of(type) == 's' ? 0x1p-24
+                                       : 0x1p-53;
+}
+
+/* A multiple of the roundoff in [-1, 1], so the type holds it exactly; or a small integer. */
+static double random_real(char type)
+{
+    if (is_integer_type(type))
+        return (double)(type == 'i' ? random_between(-128, 127) : random_between(-9, 9));
+    return round((2 * erand48(seed) - 1) / roundoff_of(type)) * roundoff_of(type);
+}
 
 double complex random_value(char type)
 {
@@ -98,7 +116,7 @@ void *device_copy(const void *host, size_t size)
 void *host_copy(const void *device, size_t size)
 {
     void *host = host_memory(size);
-    assert_ok(hipMemcpyWithStream(host, device, size, hipMemcpyDeviceToHost, stream));
+    assert_ok(hipMemcpyWithStream(host, device, size, hipMemcpyDefault, stream));
     return host;
 }
 
@@ -119,12 +137,23 @@ static double half_value(uint16_t bits)
     return bits >> 15 ? -magnitude : magnitude;
 }
 
+static float bfloat_value(uint16_t bits)
+{
+    float value = 0;
+    memcpy((char *)&value + 2, &bits, sizeof bits);
+    return value;
+}
+
 void *to_elements(char type, const double complex *values, size_t count)
 {
     void *elements = host_memory(count * size_of(type));
     for (size_t i = 0; i < count; i++) {
         switch (type) {
         case 'h': ((uint16_t *)elements)[i] = half_bits(creal(values[i])); break;
+        case 'b': memcpy((uint16_t *)elements + i, (char *)&(float){(float)creal(values[i])} + 2, 2); break;
+        case 'i': ((int8_t *)elements)[i] = (int8_t)creal(values[i]); break;
+        case 'w': ((int32_t *)elements)[i] = (int32_t)creal(values[i]); break;
+        case 'l': ((int64_t *)elements)[i] = (int64_t)creal(values[i]); break;
         case 's': ((float *)elements)[i] = (float)creal(values[i]); break;
         case 'd': ((double *)elements)[i] = creal(values[i]); break;
         case 'c': ((float complex *)elements)[i] = (float complex)values[i]; break;
@@ -152,6 +181,9 @@ double complex *fetch_elements(char type, const void *device, size_t count)
     for (size_t i = 0; i < count; i++) {
         switch (type) {
         case 'h': values[i] = half_value(((const uint16_t *)elements)[i]); break;
+        case 'b': values[i] = bfloat_value(((const uint16_t *)elements)[i]); break;
+        case 'w': values[i] = ((const int32_t *)elements)[i]; break;
+        case 'l': values[i] = (double)((const int64_t *)elements)[i]; break;
         case 's': values[i] = ((const float *)elements)[i]; break;
         case 'd': values[i] = ((const double *)elements)[i]; break;
         case 'c': values[i] = ((const float complex *)elements)[i]; break;

@@ -42,7 +42,7 @@ extern hipStream_t stream;
 
 bool on_cpu(void);
 
-/* ---- Numbers. A type is its BLAS letter. ---- */
+/* ---- Numbers. A type is its BLAS letter; b is bfloat16, and i, w and l are integers of 8, 32 and 64 bits. ---- */
 
 int64_t random_between(int64_t least, int64_t most);
 int64_t random_size(int64_t most); /* from 1, small ones as likely as large ones */
@@ -50,6 +50,8 @@ double complex random_value(char type);
 double complex random_scalar(char type); /* often 0 or 1 */
 
 bool is_complex_type(char type);
+bool is_integer_type(char type);
+char real_type_of(char type);
 size_t size_of(char type);
 double roundoff_of(char type);
 
@@ -102,13 +104,16 @@ void assert_batch(const struct batch *b, int64_t terms, const char *what);
 /* Every argument of every routine is an integer or a pointer, so one call serves them all. */
 struct call {
     char name[64], summary[256];
-    int64_t arguments[28];
+    int64_t arguments[32];
     int count;
 };
 
 /* `routine` is as rocBLAS spells it, without the type; the handle is the first argument. */
 struct call blas_call(struct variant v, const char *routine);
+struct call named_call(struct variant v, const char *name); /* with its precision */
 void pass(struct call *call, int64_t argument);
+void pass_all(struct call *call, int count, const int64_t *arguments);
+void pass_members(struct call *call, struct variant v, const struct batch *b);
 void pass_pointer(struct call *call, const void *pointer);
 void pass_batch(struct call *call, struct variant v, const struct batch *b, int64_t ld_or_inc);
 int invoke(const struct call *call);
@@ -118,6 +123,9 @@ int invoke(const struct call *call);
 void reference_gemm(int trans_a, int trans_b, int64_t m, int64_t n, int64_t k, double complex alpha,
                     const double complex *a, int64_t lda, const double complex *b, int64_t ldb, double complex beta,
                     double complex *c, int64_t ldc);
+/* B = alpha op(A) B, or on the right; with `solves`, by the inverse. There is no padding. */
+void reference_triangular(bool solves, int side, int uplo, int trans, int64_t m, int64_t n, double complex alpha,
+                          const double complex *a, double complex *b);
 void reference_ger(bool conjugate, int64_t m, int64_t n, double complex alpha, const double complex *x, int64_t incx,
                    const double complex *y, int64_t incy, double complex *a, int64_t lda);
 

@@ -107,6 +107,33 @@ static void an_event_brings_another_stream_into_the_capture(void **state)
     assert_ok(hipGraphExecDestroy(instance) || hipEventDestroy(event) || hipStreamDestroy(side));
 }
 
+/* A product in place and a long sum take scratch, and the solve undoes the product. */
+static void a_graph_holds_a_routine_of_many_steps(void **state)
+{
+    (void)state;
+    enum { N = 300 };
+    struct batch a = random_batch('d', N, N, N, 1, NAN), b = random_batch('d', N, N, N, 1, 77);
+    double *triangle = member_on_device(&a, 0), *matrix = member_on_device(&b, 0), squares = 0;
+    double *scalars = device_copy((double[]){1.0 / N, 1, 0}, 3 * sizeof *scalars);
+    assert_ok(rocblas_set_pointer_mode(blas, rocblas_pointer_mode_device) ||
+              rocblas_dscal(blas, N * N, scalars, triangle, 1));
+    begin_capture();
+    assert_ok(rocblas_dtrmm(blas, rocblas_side_left, rocblas_fill_lower, rocblas_operation_none, rocblas_diagonal_unit,
+                            N, N, scalars + 1, triangle, N, matrix, N, matrix, N));
+    assert_ok(rocblas_dtrsm(blas, rocblas_side_left, rocblas_fill_lower, rocblas_operation_none, rocblas_diagonal_unit,
+                            N, N, scalars + 1, triangle, N, matrix, N));
+    assert_ok(rocblas_dnrm2(blas, N * N, matrix, 1, scalars + 2));
+    hipGraphExec_t instance = end_capture();
+    replay(instance);
+    replay(instance);
+
+    assert_batch(&b, N, "a product and a solve");
+    for (int i = 0; i < N * N; i++)
+        squares += pow(creal(member_values(&b, 0)[i]), 2);
+    assert_true(fabs(creal(fetch_elements('d', scalars, 3)[2]) / sqrt(squares) - 1) < 1e-12);
+    assert_ok(hipGraphExecDestroy(instance));
+}
+
 static void capture_statuses(void **state)
 {
     (void)state;
@@ -121,4 +148,5 @@ static void capture_statuses(void **state)
 }
 
 SUITE(capture, TEST(a_graph_reads_device_scalars_when_it_runs), TEST(a_graph_keeps_its_host_arguments),
-      TEST(an_event_brings_another_stream_into_the_capture), TEST(capture_statuses));
+      TEST(an_event_brings_another_stream_into_the_capture), TEST(a_graph_holds_a_routine_of_many_steps),
+      TEST(capture_statuses));

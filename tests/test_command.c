@@ -225,7 +225,28 @@ static void bench_checks_its_results_and_its_cases(void **state)
     expect("outcrop spgemm a.mtx --alpha two", 2, "--alpha takes a number");
 }
 
+static void a_logged_call_replays_as_itself(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {
+        "./rocblas-bench -f gemv -r f64_r --transposeA T -m 5 -n 3 --alpha 2 --lda 7 --incx -2 --beta 0.5 --incy 1",
+        "./rocblas-bench --api 1 -f scal_batched -r f32_c -n 9 --alpha 0.6 --alphai -0.8 --incx 1 --batch_count 3",
+        "./rocblas-bench -f trsv -r f32_r --uplo L --transposeA N --diag U -n 4 --lda 6 --incx 1",
+    };
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        char command[512];
+        snprintf(command, sizeof command, "ROCBLAS_LAYER=2 ROCBLAS_LOG_BENCH_PATH=log outcrop bench %s && uniq log",
+                 lines[i]);
+        expect(command, 0, lines[i]);
+    }
+    expect("ROCBLAS_LAYER=1 outcrop bench -f axpy -r z -n 3 --alpha 2 2>&1 | grep -m1 axpy,", 0,
+           "rocblas_zaxpy,3,(2,0),0x");
+    expect("ROCBLAS_LAYER=4 outcrop bench -f ger -r d -m 3 -n 2", 0,
+           "M: 3, N: 2, incx: 1, incy: 1, lda: 3, call_count: ");
+    expect("outcrop bench -f gemz", 1, "there is no routine \"gemz\"");
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 SUITE(command, IN_FOLDER(spgemm_agrees_with_cxsparse_on_public_matrices), IN_FOLDER(spgemm_scales_and_adds),
       IN_FOLDER(a_bad_file_is_named_with_its_line_and_leaves_the_output), IN_FOLDER(info_says_what_is_used_and_why),
-      IN_FOLDER(bench_checks_its_results_and_its_cases));
+      IN_FOLDER(bench_checks_its_results_and_its_cases), IN_FOLDER(a_logged_call_replays_as_itself));

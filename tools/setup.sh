@@ -23,7 +23,8 @@ use_unpacked_packages() {
 
 has() { command -v "$1" > /dev/null; }
 has_header() { echo "#include <$1>" | ${CC:-cc} -I"$root/usr/include" -E - &> /dev/null; }
-has_blas() { compgen -G "$root/usr/lib/*/blas/libblas.so" > /dev/null || [[ $(${CC:-cc} -print-file-name=libblas.so) == /* ]]; }
+has_library() { compgen -G "$root/usr/lib/*/$1/lib$1.so" > /dev/null || [[ $(${CC:-cc} -print-file-name="lib$1.so") == /* ]]; }
+has_testers() { compgen -G "$root/usr/lib/*/blas/xblat1s" > /dev/null || compgen -G "/usr/lib/*/blas/xblat1s" > /dev/null; }
 
 missing_packages() {
     has cmake || echo cmake
@@ -32,7 +33,9 @@ missing_packages() {
     if [[ $purpose == test ]]; then
         has_header cmocka.h || echo libcmocka-dev
         has_header suitesparse/cs.h || has_header cs.h || echo libsuitesparse-dev
-        has_blas || echo libblas-dev
+        has_library blas || echo libblas-dev
+        has_library lapack || echo liblapack-dev
+        has_testers || ! has apt-get || echo libblas-test
     fi
 }
 

@@ -37,6 +37,8 @@ static bool begin_if(bool serves, int library_threads)
     return serves;
 }
 
+void use_threads(bool all) { begin_if(true, all ? threads : 1); }
+
 /* ---- A call for each problem ---- */
 
 #define SHAPE(i) COLUMN_MAJOR, g->trans_a[i], g->trans_b[i], g->m[i], g->n[i], g->k[i]
@@ -232,13 +234,13 @@ static void end_spmm(struct workload *w)
 
 int main(int argc, char **argv)
 {
-    static const struct route loop = {"loop", begin_loop, run_loop, NULL},
-                              calls = {"threaded", begin_calls, run_calls, NULL},
-                              batch = {"batch", begin_batch, run_batch, NULL},
-                              sgemm = {"widen+sgemm", begin_sgemm, run_sgemm, NULL},
-                              mixed = {"f16f16f32", begin_mixed, run_mixed, NULL},
-                              panels = {"panels+sgemm", begin_panels, run_panels, NULL},
-                              spmm = {"spmm+order", begin_spmm, run_spmm, end_spmm};
+    static const struct route loop = {"loop", begin_loop, run_loop, .end = NULL},
+                              calls = {"threaded", begin_calls, run_calls, .end = NULL},
+                              batch = {"batch", begin_batch, run_batch, .end = NULL},
+                              sgemm = {"widen+sgemm", begin_sgemm, run_sgemm, .end = NULL},
+                              mixed = {"f16f16f32", begin_mixed, run_mixed, .end = NULL},
+                              panels = {"panels+sgemm", begin_panels, run_panels, .end = NULL},
+                              spmm = {"spmm+order", begin_spmm, run_spmm, .end = end_spmm};
     void (*MKL_Get_Version_String)(char *, int) = NULL;
     const char *(*openblas_get_config)(void) = NULL, *(*bli_info_get_version_str)(void) = NULL;
     threads = omp_get_max_threads();
@@ -258,5 +260,6 @@ int main(int argc, char **argv)
         snprintf(version, sizeof version, "%s", openblas_get_config());
     else if (LOOK_UP(bli_info_get_version_str))
         snprintf(version, sizeof version, "BLIS %s", bli_info_get_version_str());
-    return serve_cases(version, (const struct route *[]){&loop, &calls, &batch, &sgemm, &mixed, &panels, &spmm, NULL});
+    return serve_cases(version, (const struct route *[]){&loop, &calls, &batch, &sgemm, &mixed, &panels, &spmm,
+                                                         &fortran_calls, &fortran_batch, NULL});
 }

@@ -20,6 +20,10 @@ static inline void open_rival(int argc, char **argv)
 /* Sets a function pointer to the symbol of the same name, or to NULL. */
 #define LOOK_UP(name) (*(void **)&(name) = dlsym(RTLD_DEFAULT, #name))
 
+/* Between cblas.c and fortran_blas.c. The rival gets all the threads, or one. */
+void use_threads(bool all);
+extern const struct route fortran_calls, fortran_batch;
+
 /* Calls `solve` for every problem, on all threads. Problems of one size are split evenly; others are dealt out. */
 static inline void in_parallel(const struct workload *w, const struct operands *o,
                                void (*solve)(const struct workload *w, int64_t group, char *a, char *b, char *c))

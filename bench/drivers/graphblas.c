@@ -79,8 +79,8 @@ static void end(struct workload *w)
 
 int main(int argc, char **argv)
 {
-    static const struct route by_default = {"mxm", begin, run_default, end},
-                              by_gustavson = {"gustavson", begin, run_gustavson, end};
+    static const struct route by_default = {"mxm", begin, run_default, .end = end},
+                              by_gustavson = {"gustavson", begin, run_gustavson, .end = end};
     open_rival(argc, argv);
     if (!LOOK_UP(GrB_init) || !LOOK_UP(GrB_Matrix_new) || !LOOK_UP(GrB_Matrix_free) || !LOOK_UP(GrB_Matrix_wait) ||
         !LOOK_UP(GrB_mxm) || !LOOK_UP(GrB_Descriptor_new) || !LOOK_UP(GrB_Descriptor_set) ||

@@ -116,9 +116,9 @@ static void run_blocks(struct workload *w, const struct operands *o)
 
 int main(int argc, char **argv)
 {
-    static const struct route groups = {"loop", begin_groups, run_groups, NULL},
-                              small = {"f16-64x64", begin_small_blocks, run_blocks, NULL},
-                              large = {"f16-128x256", begin_large_blocks, run_blocks, NULL};
+    static const struct route groups = {"loop", begin_groups, run_groups, .end = NULL},
+                              small = {"f16-64x64", begin_small_blocks, run_blocks, .end = NULL},
+                              large = {"f16-128x256", begin_large_blocks, run_blocks, .end = NULL};
     open_rival(argc, argv);
     if (!LOOK_UP(libxsmm_dispatch_gemm))
         errx(EXIT_FAILURE, "%s is not libxsmm 2", argv[1]);

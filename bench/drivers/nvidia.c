@@ -179,13 +179,15 @@ static void end_spgemm(struct workload *w)
         run_product(&w->product);
 }
 
+extern const struct route cublas_replay;
+
 int main(void)
 {
-    static const struct route gemms = {"cublas/GemmEx", begin_gemms, run_gemms, NULL},
-                              hgemm = {"cublas/Hgemm", begin_hgemm, run_hgemm, NULL},
-                              grouped = {"cublas/grouped", begin_grouped, run_grouped, NULL},
-                              graph = {"cublas/graph", begin_loop, run_loop, end_loop},
-                              spgemm = {"cusparse/SpGEMM", begin_spgemm, run_spgemm, end_spgemm};
+    static const struct route gemms = {"cublas/GemmEx", begin_gemms, run_gemms, .end = NULL},
+                              hgemm = {"cublas/Hgemm", begin_hgemm, run_hgemm, .end = NULL},
+                              grouped = {"cublas/grouped", begin_grouped, run_grouped, .end = NULL},
+                              graph = {"cublas/graph", begin_loop, run_loop, .end = end_loop},
+                              spgemm = {"cusparse/SpGEMM", begin_spgemm, run_spgemm, .end = end_spgemm};
     require_hip(hipSetDevice(0));
     require_rival(cublasCreate(&blas));
     require_rival(cusparseCreate(&sparse));
@@ -194,5 +196,6 @@ int main(void)
     require_rival(cublasGetVersion(blas, &versions[0]));
     require_rival(cusparseGetVersion(sparse, &versions[1]));
     snprintf(name, sizeof name, "Outcrop, cuBLAS %d and cuSPARSE %d", versions[0], versions[1]);
-    return serve_cases(name, (const struct route *[]){&outcrop_route, &gemms, &hgemm, &grouped, &graph, &spgemm, NULL});
+    return serve_cases(name, (const struct route *[]){&outcrop_route, &outcrop_replay, &cublas_replay, &gemms, &hgemm,
+                                                      &grouped, &graph, &spgemm, NULL});
 }

@@ -52,5 +52,5 @@ static void run(struct workload *w, const struct operands *o)
 int main(void)
 {
     return serve_cases("OpenMP loops, compiler version " __VERSION__,
-                       (const struct route *[]){&(struct route){"loop", begin, run, NULL}, NULL});
+                       (const struct route *[]){&(struct route){"loop", begin, .run = run}, NULL});
 }

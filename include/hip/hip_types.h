@@ -12,6 +12,12 @@
 #define OUTCROP_DEFAULT(value)
 #endif
 
+/* Code that is shared with kernels still compiles for the host alone. */
+#if !defined(__CUDACC__) && !defined(__host__)
+#define __host__
+#define __device__
+#endif
+
 /* On an NVIDIA GPU these are CUDA's own objects. */
 #ifdef __CUDACC__
 typedef struct CUstream_st *hipStream_t;

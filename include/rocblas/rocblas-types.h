@@ -4,7 +4,13 @@
 
 #include <hip/hip_types.h>
 
+/* The version whose interface Outcrop serves. */
+#define ROCBLAS_VERSION_MAJOR 5
+#define ROCBLAS_VERSION_MINOR 0
+#define ROCBLAS_VERSION_PATCH 0
+
 typedef struct _rocblas_handle *rocblas_handle;
+typedef struct rocblas_device_malloc_base rocblas_device_malloc_base;
 typedef int32_t rocblas_int;
 typedef int64_t rocblas_stride;
 typedef float rocblas_float;
@@ -18,6 +24,11 @@ typedef struct rocblas_half {
     uint16_t data;
 } rocblas_half;
 #endif
+
+/* The upper half of the bits of a float. */
+typedef struct rocblas_bfloat16 {
+    uint16_t data;
+} rocblas_bfloat16;
 
 #ifdef ROCM_MATHLIBS_API_USE_HIP_COMPLEX
 #include <hip/hip_complex.h>

@@ -68,6 +68,14 @@ struct backend {
      * the memory of a copy. */
     hipError_t (*submit)(const struct queue *queue, enum operation_kind kind, const void *problem);
     size_t (*sparse_buffer_size)(int rows);
+
+    /* Device memory that lives in stream order, between these two calls. In a capture it belongs to the graph. */
+    hipError_t (*take_scratch)(const struct queue *queue, size_t size, void **scratch);
+    hipError_t (*return_scratch)(const struct queue *queue, void *scratch);
+
+    /* Where the recursive algorithms stop: the largest solve, the most columns that a solve of any order takes well,
+     * and the largest symmetric and triangular matrices to expand into full ones. */
+    int solve_order, few_columns, symmetric_order, triangular_order;
 };
 
 /* The back end that OUTCROP_DEVICE chooses, opened on first use. NULL if it cannot be had. */

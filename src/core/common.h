@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For what a device's kernels may call too. Their compiler has its own spelling. */
+#ifndef SHARED_INLINE
+#define SHARED_INLINE static inline
+#endif
+
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns from the calling function unless the status is 0, which is success in every library. */
@@ -23,14 +28,14 @@
 #define WIDELY_VECTORISED
 #endif
 
-static inline int64_t min64(int64_t x, int64_t y) { return x < y ? x : y; }
-static inline int64_t max64(int64_t x, int64_t y) { return x > y ? x : y; }
-static inline int64_t clamp64(int64_t x, int64_t low, int64_t high) { return max64(low, min64(x, high)); }
-static inline int64_t ceil_div(int64_t x, int64_t y) { return (x + y - 1) / y; }
-static inline int64_t round_up(int64_t x, int64_t y) { return ceil_div(x, y) * y; }
+SHARED_INLINE int64_t min64(int64_t x, int64_t y) { return x < y ? x : y; }
+SHARED_INLINE int64_t max64(int64_t x, int64_t y) { return x > y ? x : y; }
+SHARED_INLINE int64_t clamp64(int64_t x, int64_t low, int64_t high) { return max64(low, min64(x, high)); }
+SHARED_INLINE int64_t ceil_div(int64_t x, int64_t y) { return (x + y - 1) / y; }
+SHARED_INLINE int64_t round_up(int64_t x, int64_t y) { return ceil_div(x, y) * y; }
 
 /* The size of the pieces when `total` is cut evenly into as few as `most` allows. */
-static inline int64_t even_piece(int64_t total, int64_t most)
+SHARED_INLINE int64_t even_piece(int64_t total, int64_t most)
 {
     return total <= most ? total : ceil_div(total, ceil_div(total, most));
 }

@@ -1,15 +1,15 @@
-/* IEEE binary16 numbers as their bits. Not every supported compiler has _Float16. */
+/* IEEE binary16 and bfloat16 numbers as their bits. Not every supported compiler has _Float16. */
 #ifndef OUTCROP_HALF_H
 #define OUTCROP_HALF_H
 
-#include <stdint.h>
+#include "core/common.h"
 
 union float_bits {
     float value;
     uint32_t bits;
 };
 
-static inline float float_of_half(uint16_t half)
+SHARED_INLINE float float_of_half(uint16_t half)
 {
     const uint32_t magnitude = half & 0x7fffU;
     union float_bits x = {.bits = (magnitude << 13) + (112U << 23)};
@@ -22,7 +22,7 @@ static inline float float_of_half(uint16_t half)
 }
 
 /* Rounds to nearest even. */
-static inline uint16_t half_of_float(float value)
+SHARED_INLINE uint16_t half_of_float(float value)
 {
     union float_bits x = {.value = value};
     const uint32_t sign = x.bits >> 16 & 0x8000;
@@ -34,6 +34,19 @@ static inline uint16_t half_of_float(float value)
         return (uint16_t)(sign | (x.bits & 0x7ff));
     }
     return (uint16_t)(sign | (x.bits - (112U << 23) + 0xfff + (x.bits >> 13 & 1)) >> 13);
+}
+
+SHARED_INLINE float float_of_bfloat(uint16_t bfloat)
+{
+    const union float_bits x = {.bits = (uint32_t)bfloat << 16};
+    return x.value;
+}
+
+SHARED_INLINE uint16_t bfloat_of_float(float value)
+{
+    const union float_bits x = {.value = value};
+    const bool is_nan = (x.bits & 0x7fffffff) > 255U << 23;
+    return (uint16_t)((is_nan ? x.bits | 1 << 22 : x.bits + 0x7fff + (x.bits >> 16 & 1)) >> 16);
 }
 
 #endif

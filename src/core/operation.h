@@ -26,9 +26,13 @@ struct index_shift {
 };
 
 /* C = alpha A B + beta C. C has contiguous columns; A and B have contiguous columns or rows. A and B are not touched
- * if k or alpha is 0, and C is not read if beta is 0. */
+ * if k or alpha is 0, and C is not read if beta is 0.
+ * `type` is that of A and B. For 16-bit ones, C may hold floats. For 8-bit ones it holds 32-bit integers, and a device
+ * may answer hipErrorNotSupported. */
 struct gemm {
     enum element type;
+    signed char c_part;         /* the enum triangle of C that is touched; WHOLE for 8- and 16-bit types */
+    signed char a_part, b_part; /* outside these triangles the operands hold zeros, which a device may skip */
     int64_t m, n, k, batch;
     struct scalar alpha, beta;
     struct view a, b, c;
@@ -54,7 +58,7 @@ enum map_kind {
     MAP_RANK1,         /* C += alpha A B, where A repeats a column and B a row; nothing is touched if alpha is 0 */
     MAP_SCALE_ROWS,    /* C = A B, where B repeats a column; C may be A */
     MAP_SCALE_COLUMNS, /* C = A B, where B repeats a row; C may be A */
-    MAP_SCALE,         /* C = alpha A */
+
 };
 
 struct matrix_map {
@@ -63,6 +67,113 @@ struct matrix_map {
     int64_t m, n, batch;
     struct scalar alpha;
     struct view a, b, c;
+};
+
+/* C = alpha A + beta B, in the triangle `part`. Any strides will do, and the three types may differ. A matrix whose
+ * scalar is 0 is not read, except A if `scales_by_zero`. C may be A or B. */
+struct matrix_sum {
+    int64_t m, n, batch;
+    struct scalar alpha, beta;
+    struct view a, b, c;
+    struct structure shape; /* of A, not packed; it makes the sum a plain copy of the whole matrix that A stands for */
+    int part;
+    bool scales_by_zero;
+};
+
+enum rotation_kind { ROTATION_SWAP, ROTATION_PLANE, ROTATION_MODIFIED };
+
+/* Mixes two vectors in place. A modified rotation is in `param` on the device, or if that has no base, in `numbers`. */
+struct rotation {
+    enum rotation_kind kind;
+    int64_t n, batch;
+    struct view x, y, param;
+    struct scalar c, s;
+    double numbers[5];
+};
+
+/* rotg on a, b, c and s; or if it is `modified`, rotmg with d1, d2, x1 and y1 in their places. */
+struct givens {
+    bool modified;
+    int64_t batch;
+    struct view a, b, c, s, param;
+};
+
+/* An index counts from 1. That of the first zero is 0 if there is none. */
+enum reduction_kind { REDUCE_DOT, REDUCE_MAGNITUDES, REDUCE_NORM, REDUCE_LARGEST, REDUCE_LEAST, REDUCE_FIRST_ZERO };
+
+struct reduction {
+    enum reduction_kind kind;
+    int64_t n, batch;
+    struct view x, y;
+    void *results;
+    enum element result_type;
+    bool to_host; /* the results are in host memory, and are there when `submit` returns; not for a capture */
+};
+
+/* y = alpha A x + beta y, or with A transposed. As stored, A is m by n and has contiguous columns; it may be conjugated
+ * only if it is transposed. For 16-bit types, y may hold floats. The rules for scalars of 0 are gemm's. */
+struct matvec {
+    int64_t m, n, batch;
+    struct scalar alpha, beta;
+    struct view a, x, y;
+    struct structure shape;
+    bool transposed;
+};
+
+/* A += alpha x y^T on the stored triangle; `twice` adds alpha y x^T. A Hermitian update conjugates to suit, and makes
+ * the diagonal real. Nothing is touched if alpha is 0. */
+struct triangle_update {
+    int64_t n, batch;
+    struct scalar alpha;
+    struct view x, y, a;
+    struct structure shape;
+    bool twice;
+};
+
+/* B = alpha A^-1 B, or with A transposed. A is triangular, and has contiguous columns; B is n by rhs, and if it has
+ * several columns, contiguous columns or rows. If alpha is 0, neither is read. Any n will do, but past the back end's
+ * solve_order it is fast only for one column, or few_columns in the whole batch.
+ * With `inverts`, A holds the factors of an lu_panel of at most SMALL_ORDER, and B becomes the inverse. */
+struct solve {
+    int64_t n, rhs, batch;
+    struct scalar alpha;
+    struct view a, b, pivots;
+    struct structure shape;
+    bool transposed, inverts;
+    int *info;
+};
+
+enum { SMALL_ORDER = 32 };
+
+/* LU with partial pivoting, or with none if `pivots` has no base. The panel is m by n, with n at most m and at most
+ * SMALL_ORDER, and starts at element (first, first) of the matrices, from whose corner pivots and info count as in
+ * LAPACK. The panel at the corner clears info. */
+struct lu_panel {
+    int64_t m, n, batch, first;
+    struct view a, pivots;
+    int *info;
+};
+
+/* Exchanges row i of A with the one that its pivot names, for `count` rows from `first` on; or in reverse order. */
+struct row_swaps {
+    int64_t cols, batch, first, count;
+    struct view a, pivots;
+    bool backward;
+};
+
+/* Householder's QR of an m by n matrix with contiguous columns, stored as in LAPACK. It is fast only if n is small. */
+struct qr_panel {
+    int64_t m, n, batch;
+    struct view a, tau;
+};
+
+/* D = min(beta C, the least over k of alpha (A + B)); or with `sums`, beta C + the sum over k of min(alpha A, alpha B).
+ * The type is real and k is positive. A matrix whose scalar is 0 counts as zeros. */
+struct tropical_product {
+    int64_t m, n, k;
+    struct scalar alpha, beta;
+    struct view a, b, c, d;
+    bool sums;
 };
 
 struct csr {
@@ -83,15 +194,21 @@ struct sparse_product {
     int64_t *nnz;
 };
 
+/* F(KIND, its struct) for those that a graph can keep a plain copy of. */
+// clang-format off
+#define EACH_PLAIN_OPERATION(F) \
+    F(COPY, copy) F(FILL, fill) F(INDEX_SHIFT, index_shift) F(GEMM, gemm) F(MATRIX_MAP, matrix_map) \
+    F(MATRIX_SUM, matrix_sum) F(ROTATION, rotation) F(GIVENS, givens) F(REDUCTION, reduction) F(MATVEC, matvec) \
+    F(TRIANGLE_UPDATE, triangle_update) F(SOLVE, solve) F(LU_PANEL, lu_panel) F(ROW_SWAPS, row_swaps) \
+    F(QR_PANEL, qr_panel) F(TROPICAL_PRODUCT, tropical_product)
+// clang-format on
+
+#define KIND_OF(KIND, name) OPERATION_##KIND,
 enum operation_kind {
-    OPERATION_COPY,
-    OPERATION_FILL,
-    OPERATION_INDEX_SHIFT,
-    OPERATION_GEMM,
-    OPERATION_GEMM_GROUPS,
-    OPERATION_MATRIX_MAP,
+    EACH_PLAIN_OPERATION(KIND_OF) OPERATION_GEMM_GROUPS,
     OPERATION_SPARSE_COUNT,
     OPERATION_SPARSE_FILL,
 };
+#undef KIND_OF
 
 #endif

@@ -1,18 +1,24 @@
 target_sources(outcrop PRIVATE
-    backend.c gemm.c gemm_groups.c graph.c isa.c matrix_map.c memory.c pool.c sparse_product.c stream.c)
+    backend.c factors.c gemm.c gemm_groups.c graph.c isa.c maps.c memory.c pool.c share.c sparse_product.c stream.c sums.c)
 
 # Builds kernels/ for one instruction set, once for each element type.
 function(cpu_kernels isa)
-    foreach(variant f16:16:1 f32:32:1 f64:64:1 c32:32:2 c64:64:2)
+    foreach(variant f16:16:1 bf16:16:1 f32:32:1 f64:64:1 c32:32:2 c64:64:2)
         string(REPLACE ":" ";" variant ${variant})
         list(POP_FRONT variant type bits parts)
         set(target kernels_${type}_${isa})
-        add_library(${target} OBJECT kernels/gemm.c kernels/gemm_dot.c kernels/gemm_pack.c kernels/gemm_tile.c kernels/table.c)
-        if(NOT type STREQUAL f16)
-            target_sources(${target} PRIVATE kernels/matrix_map.c kernels/sparse_product.c)
+        set(sources gemm.c gemm_dot.c gemm_pack.c gemm_tile.c matvec.c table.c vectors.c)
+        if(parts EQUAL 1)
+            list(APPEND sources tropical.c)
         endif()
+        if(bits GREATER 16)
+            list(APPEND sources factor.c interleave.c matrix_map.c solve.c sparse_product.c)
+        endif()
+        list(TRANSFORM sources PREPEND kernels/)
+        add_library(${target} OBJECT ${sources})
         target_compile_definitions(${target} PRIVATE
-            TYPE=${type} ISA=${isa} NUMBER_BITS=${bits} PARTS=${parts} SIMD_HEADER="cpu/simd/${isa}.h")
+            TYPE=${type} ISA=${isa} NUMBER_BITS=${bits} PARTS=${parts} BFLOAT=$<STREQUAL:${type},bf16>
+            SIMD_HEADER="cpu/simd/${isa}.h")
         # Kernels fuse by hand, so that a sum's bits do not depend on which tile computes it.
         target_compile_options(${target} PRIVATE ${ARGN} -ffp-contract=off -fvisibility=hidden -falign-loops=32)
         target_link_libraries(${target} PRIVATE internal)

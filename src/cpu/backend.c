@@ -63,7 +63,7 @@ static hipError_t properties(int device, hipDeviceProp_t *p)
     return hipSuccess;
 }
 
-static hipError_t copy_lines(const struct copy *c)
+hipError_t cpu_copy(const struct copy *c)
 {
     const bool contiguous = c->to_pitch == c->width && c->from_pitch == c->width;
     const size_t lines = contiguous ? 1 : c->height, width = contiguous ? c->width * c->height : c->width;
@@ -72,13 +72,13 @@ static hipError_t copy_lines(const struct copy *c)
     return hipSuccess;
 }
 
-static hipError_t fill_bytes(const struct fill *f)
+hipError_t cpu_fill(const struct fill *f)
 {
     memset(f->to, f->byte, f->size);
     return hipSuccess;
 }
 
-static hipError_t shift_indices(const struct index_shift *s)
+hipError_t cpu_index_shift(const struct index_shift *s)
 {
     for (int64_t i = 0; i < s->count; i++)
         s->to[i] = (int)((int64_t)(s->from ? s->from[i] : 0) + s->shift);
@@ -88,12 +88,11 @@ static hipError_t shift_indices(const struct index_shift *s)
 hipError_t cpu_execute(enum operation_kind kind, const void *problem)
 {
     switch (kind) {
-    case OPERATION_COPY: return copy_lines(problem);
-    case OPERATION_FILL: return fill_bytes(problem);
-    case OPERATION_INDEX_SHIFT: return shift_indices(problem);
-    case OPERATION_GEMM: return cpu_gemm(problem);
+#define RUN(KIND, name)                                                                                                \
+    case OPERATION_##KIND: return cpu_##name(problem);
+        EACH_PLAIN_OPERATION(RUN)
     case OPERATION_GEMM_GROUPS: return cpu_gemm_groups(problem);
-    case OPERATION_MATRIX_MAP: return cpu_matrix_map(problem);
+
     case OPERATION_SPARSE_COUNT: return cpu_sparse_count(problem);
     case OPERATION_SPARSE_FILL: return cpu_sparse_fill(problem);
     }
@@ -121,6 +120,10 @@ const struct backend *open_cpu(const char *isa)
         .instruction_set = instruction_set,
         .synchronize = synchronize,
         .sparse_buffer_size = sparse_buffer_size,
+        .solve_order = SOLVE_ORDER,
+        .few_columns = 1,
+        .symmetric_order = 256,
+        .triangular_order = 96,
     };
     provide_cpu_memory(&backend);
     provide_cpu_streams(&backend);

@@ -20,16 +20,14 @@ void provide_cpu_memory(struct backend *backend);
 void provide_cpu_streams(struct backend *backend);
 
 hipError_t cpu_execute(enum operation_kind kind, const void *problem);
-hipError_t cpu_gemm(const struct gemm *g);
+#define DECLARE(KIND, name) hipError_t cpu_##name(const struct name *problem);
+EACH_PLAIN_OPERATION(DECLARE)
+#undef DECLARE
 hipError_t cpu_gemm_groups(const struct gemm_groups *groups);
-hipError_t cpu_matrix_map(const struct matrix_map *map);
+
 hipError_t cpu_sparse_count(const struct sparse_product *p);
 hipError_t cpu_sparse_fill(const struct sparse_product *p);
 
-/* Here a device scalar can simply be read. */
-static inline struct scalar resolved(enum element type, const struct scalar *s)
-{
-    return s->device ? read_scalar(type, s->device) : *s;
-}
+static inline bool is_past_cache(double bytes) { return 2 * bytes > (double)cpu.l3_bytes; }
 
 #endif

@@ -28,6 +28,12 @@ static struct grid choose_grid(const struct gemm *g, int threads)
     if (g->batch >= wanted || threads == 1)
         return grid_of(g, least_down, least_across, max64(g->batch / wanted, 1));
 
+    if (g->c_part) { /* the blocks differ in cost, so there are more */
+        const int64_t side = (int64_t)ceil(sqrt(8.0 * threads / (double)g->batch)),
+                      across = clamp64(g->n / 48, 2, side);
+        return grid_of(g, max64(across, least_down), max64(across, least_across), 1);
+    }
+
     struct grid best = grid_of(g, least_down, least_across, 1);
     double least = INFINITY;
     for (int64_t down = least_down; down < least_down + threads; down++) {
@@ -61,9 +67,9 @@ static hipError_t multiply(const struct gemm *g)
     const int threads = tiny ? 1 : threads_for(nanoseconds_each(g->type, g->m, g->n, g->k) * (double)g->batch);
     if (threads > 1 || g->m > GEMM_BLOCK_SIDE || g->n > GEMM_BLOCK_SIDE) {
         struct gemm_job job = {g, choose_grid(g, threads)};
-        return run_tasks(task_count(&job.grid), threads, GEMM_SCRATCH_BYTES, multiply_blocks, &job);
+        return run_tasks(task_count(&job.grid), threads, DENSE_SCRATCH_BYTES, multiply_blocks, &job);
     }
-    void *scratch = thread_scratch(GEMM_SCRATCH_BYTES);
+    void *scratch = thread_scratch(DENSE_SCRATCH_BYTES);
     if (!scratch)
         return hipErrorOutOfMemory;
     cpu.kernels[g->type]->gemm(g, &(struct block){0, g->m, 0, g->n, 0, g->batch}, (struct outlook){g->batch, 0},
@@ -73,10 +79,12 @@ static hipError_t multiply(const struct gemm *g)
 
 hipError_t cpu_gemm(const struct gemm *g)
 {
-    if (!g->alpha.device && !g->beta.device)
+    if (!g->alpha.device && !g->beta.device && !widens(g))
         return multiply(g);
-    struct gemm known = *g;
-    known.alpha = resolved(g->type, &g->alpha);
-    known.beta = resolved(g->type, &g->beta);
+    if (g->type == ELEMENT_I8)
+        return hipErrorNotSupported;
+    struct gemm known = widens(g) ? with_c_in_halves(*g) : *g;
+    known.alpha = resolved(&g->alpha, 0);
+    known.beta = resolved(&g->beta, 0);
     return is_idle(&known) ? hipSuccess : multiply(&known);
 }

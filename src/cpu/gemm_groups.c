@@ -60,7 +60,7 @@ hipError_t cpu_gemm_groups(const struct gemm_groups *groups)
     struct runs runs;
     runs.groups = *groups;
     runs.groups.device_scalars = false;
-    if (!thread_scratch(GEMM_SCRATCH_BYTES))
+    if (!thread_scratch(DENSE_SCRATCH_BYTES))
         return hipErrorOutOfMemory;
 
     double total = 0;
@@ -91,5 +91,5 @@ hipError_t cpu_gemm_groups(const struct gemm_groups *groups)
         at.first += size;
     }
     runs.starts[++tasks] = (struct place){.group = groups->count};
-    return run_tasks(tasks, threads, GEMM_SCRATCH_BYTES, multiply_runs, &runs);
+    return run_tasks(tasks, threads, DENSE_SCRATCH_BYTES, multiply_runs, &runs);
 }

@@ -4,6 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A list whose tail copies of a graph share. Each piece counts the graphs and pieces that point to it. */
+struct graph_scratch {
+    struct graph_scratch *next;
+    _Atomic size_t owners;
+    max_align_t memory[];
+};
+
+hipError_t graph_take_scratch(hipGraph_t graph, size_t size, void **scratch)
+{
+    struct graph_scratch *piece = malloc(sizeof *piece + size);
+    if (!piece)
+        return hipErrorOutOfMemory;
+    piece->next = graph->scratch;
+    piece->owners = 1;
+    graph->scratch = piece;
+    *scratch = piece->memory;
+    return hipSuccess;
+}
+
 static hipError_t append_node(hipGraph_t graph, enum operation_kind kind, const void *problem, size_t size)
 {
     if (graph->count == graph->capacity) {
@@ -34,12 +53,14 @@ static hipError_t append_groups(hipGraph_t graph, const struct gemm_groups *grou
 
 hipError_t graph_append(hipGraph_t graph, enum operation_kind kind, const void *problem)
 {
+    if (kind == OPERATION_REDUCTION && ((const struct reduction *)problem)->to_host)
+        return hipErrorStreamCaptureUnsupported;
+    if (kind == OPERATION_GEMM && ((const struct gemm *)problem)->type == ELEMENT_I8)
+        return hipErrorNotSupported;
     switch (kind) {
-    case OPERATION_COPY: return append_node(graph, kind, problem, sizeof(struct copy));
-    case OPERATION_FILL: return append_node(graph, kind, problem, sizeof(struct fill));
-    case OPERATION_INDEX_SHIFT: return append_node(graph, kind, problem, sizeof(struct index_shift));
-    case OPERATION_GEMM: return append_node(graph, kind, problem, sizeof(struct gemm));
-    case OPERATION_MATRIX_MAP: return append_node(graph, kind, problem, sizeof(struct matrix_map));
+#define APPEND(KIND, name)                                                                                             \
+    case OPERATION_##KIND: return append_node(graph, kind, problem, sizeof(struct name));
+        EACH_PLAIN_OPERATION(APPEND)
     case OPERATION_GEMM_GROUPS: return append_groups(graph, problem);
     default: return hipErrorStreamCaptureUnsupported;
     }
@@ -56,12 +77,18 @@ hipError_t graph_copy(hipGraph_t *copy, hipGraph_t graph)
             return hipErrorOutOfMemory;
         }
     }
+    if ((fresh->scratch = graph->scratch))
+        fresh->scratch->owners++;
     *copy = fresh;
     return hipSuccess;
 }
 
 hipError_t graph_destroy(hipGraph_t graph)
 {
+    for (struct graph_scratch *piece = graph->scratch, *next = NULL; piece && --piece->owners == 0; piece = next) {
+        next = piece->next;
+        free(piece);
+    }
     free(graph->nodes);
     free(graph);
     return hipSuccess;

@@ -8,17 +8,19 @@ struct ihipGraph {
     struct node {
         enum operation_kind kind;
         union {
-            struct copy copy;
-            struct fill fill;
-            struct index_shift index_shift;
-            struct gemm gemm;
-            struct matrix_map matrix_map;
+#define MEMBER(KIND, name) struct name name;
+            EACH_PLAIN_OPERATION(MEMBER)
         } problem;
     } *nodes;
     size_t count, capacity;
+    struct graph_scratch *scratch;
 };
 
 hipError_t graph_append(hipGraph_t graph, enum operation_kind kind, const void *problem);
+
+/* Memory that lasts as long as the graph or any copy of it. */
+hipError_t graph_take_scratch(hipGraph_t graph, size_t size, void **scratch);
+
 hipError_t graph_copy(hipGraph_t *copy, hipGraph_t graph);
 hipError_t graph_destroy(hipGraph_t graph);
 

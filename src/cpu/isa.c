@@ -5,7 +5,7 @@
 
 #define EACH_TYPE(prefix, isa)                                                                                         \
     prefix kernels_f16_##isa, prefix kernels_f32_##isa, prefix kernels_f64_##isa, prefix kernels_c32_##isa,            \
-        prefix kernels_c64_##isa
+        prefix kernels_c64_##isa, prefix kernels_bf16_##isa
 
 #if defined(__x86_64__)
 extern const struct cpu_kernels EACH_TYPE(, avx512), EACH_TYPE(, avx2);

@@ -72,7 +72,7 @@ hipError_t cpu_sparse_count(const struct sparse_product *p)
 hipError_t cpu_sparse_fill(const struct sparse_product *p)
 {
     struct sparse_product known = *p;
-    known.alpha = resolved(p->type, &p->alpha);
-    known.beta = resolved(p->type, &p->beta);
+    known.alpha = resolved(&p->alpha, 0);
+    known.beta = resolved(&p->beta, 0);
     return run_rows(&(struct row_job){.p = &known, .kernels = cpu.kernels[p->type], .filling = true});
 }

@@ -56,7 +56,7 @@ static struct capture *hold_capture(uint64_t number)
 /* An error spoils the capture. */
 static hipError_t release_capture(struct capture *capture, hipError_t status)
 {
-    capture->invalidated |= status != hipSuccess;
+    capture->invalidated |= status != hipSuccess && status != hipErrorNotSupported; /* that has another way round */
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -79,6 +79,23 @@ static hipError_t submit_to(hipStream_t stream, enum operation_kind kind, const 
 static hipError_t submit_operation(const struct queue *queue, enum operation_kind kind, const void *problem)
 {
     return queue->stream ? submit_to(queue->stream, kind, problem) : cpu_execute(kind, problem);
+}
+
+static hipError_t take_scratch(const struct queue *queue, size_t size, void **scratch)
+{
+    struct capture *capture = hold_capture(capture_number(queue->stream));
+    if (capture)
+        return release_capture(capture, graph_take_scratch(capture->graph, size, scratch));
+    return posix_memalign(scratch, 64, size) ? hipErrorOutOfMemory : hipSuccess;
+}
+
+static hipError_t return_scratch(const struct queue *queue, void *scratch)
+{
+    struct capture *capture = hold_capture(capture_number(queue->stream));
+    if (capture)
+        return release_capture(capture, hipSuccess);
+    free(scratch);
+    return hipSuccess;
 }
 
 static hipError_t capture_status(hipStream_t stream, hipStreamCaptureStatus *status)
@@ -233,6 +250,8 @@ static hipError_t event_elapsed(float *milliseconds, hipEvent_t start, hipEvent_
 void provide_cpu_streams(struct backend *backend)
 {
     backend->submit = submit_operation;
+    backend->take_scratch = take_scratch;
+    backend->return_scratch = return_scratch;
     backend->stream_create = stream_create;
     backend->stream_destroy = stream_destroy;
     backend->stream_flags = stream_flags;

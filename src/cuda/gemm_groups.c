@@ -60,7 +60,9 @@ WIDELY_VECTORISED static void write_fields(const struct gemm_groups *groups, int
     narrow(lda, groups, groups->lda, first, count);
     narrow(ldb, groups, groups->ldb, first, count);
     narrow(ldc, groups, groups->ldc, first, count);
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (int i = 0; i < count; i++) {
         const int items = items_of(m[i], n[i], k[i], size[i], lda[i] | ldb[i] | ldc[i]);
         m[i] = (int)(m[i] | (unsigned)n[i] << 16);

@@ -3,6 +3,7 @@
 #ifndef OUTCROP_CUDA_GEMM_PLAN_H
 #define OUTCROP_CUDA_GEMM_PLAN_H
 
+#include "core/gemm_groups.h"
 #include "cuda/kernels/gemm.h"
 #include "cuda/launch.h"
 
@@ -16,6 +17,8 @@ static inline bool goes_by_block(const struct gemm *g)
 {
     return suits_block((int)g->m, (int)g->n, (int)min64(g->k, INT32_MAX));
 }
+
+static inline bool has_tables(const struct gemm *g) { return g->a.is_table || g->b.is_table || g->c.is_table; }
 
 /* Wraps around if there are too many. */
 static inline unsigned item_count(bool complex, bool by_block, unsigned m, unsigned n, unsigned batch)
@@ -47,6 +50,6 @@ hipError_t launch_thin_gemm(struct lane lane, const struct gemm *g);
 /* Hopper's half-precision gemm. If it runs out of memory it has launched nothing. */
 bool suits_hopper_hgemm(const struct gemm *g);
 bool loses_to_thin_gemm(const struct gemm *g);
-hipError_t hopper_hgemm(struct lane lane, const struct gemm *g);
+hipError_t hopper_hgemm(struct lane lane, const struct gemm *problem);
 
 #endif

@@ -14,12 +14,13 @@ hipError_t add_parts(struct lane lane, const struct gemm *g, const void *parts, 
     while (work.team_bits < 4 && 8 << work.team_bits < count)
         work.team_bits++;
     const int64_t threads = parts_bytes(g, 1) / PARTS_THREAD_BYTES << work.team_bits;
-    return launch(lane, &kernels[g->type], (struct grid){ceil_div(threads, PARTS_THREADS), PARTS_THREADS, 0, 1}, &work);
+    return launch(lane, &kernels[g->c.type], (struct grid){ceil_div(threads, PARTS_THREADS), PARTS_THREADS, 0, 1},
+                  &work);
 }
 
 int64_t piece_depth(const struct gpu *gpu, const struct gemm *g)
 {
-    if (g->k < 256 || g->type == ELEMENT_F16 || g->batch > 1 || g->a.is_table)
+    if (g->k < 256 || is_16_bit(g->type) || g->batch > 1 || has_tables(g))
         return g->k;
     const bool by_block = goes_by_block(g);
     const int64_t wanted = (int64_t)gpu->multiprocessors * (by_block ? 2 : 16);
@@ -31,12 +32,14 @@ int64_t piece_depth(const struct gpu *gpu, const struct gemm *g)
 static hipError_t launch_pieces(struct lane lane, const struct gemm *g, int64_t depth, const char *parts)
 {
     struct gemm pieces = *g;
+    pieces.a_part = pieces.b_part = WHOLE;
     pieces.k = depth;
     pieces.batch = g->k / depth;
     pieces.beta = (struct scalar){0};
     pieces.a.batch_stride = depth * g->a.col_stride;
     pieces.b.batch_stride = depth * g->b.row_stride;
-    pieces.c = (struct view){parts, .batch_stride = parts_ld(g) * g->n, .row_stride = 1, .col_stride = parts_ld(g)};
+    pieces.c = (struct view){parts, .batch_stride = parts_ld(g) * g->n, .row_stride = 1, .col_stride = parts_ld(g),
+                             .type = g->type};
     TRY(launch_batch(lane, &pieces, ALONE));
 
     struct gemm rest = pieces;
@@ -54,6 +57,5 @@ hipError_t launch_split(struct lane lane, const struct gemm *g, int64_t depth)
 {
     char *parts = NULL;
     TRY(take_scratch(lane, parts_bytes(g, ceil_div(g->k, depth)), &parts));
-    const hipError_t status = launch_pieces(lane, g, depth, parts), returned = return_scratch(lane, parts);
-    return status ? status : returned;
+    return return_scratch(lane, parts, launch_pieces(lane, g, depth, parts));
 }

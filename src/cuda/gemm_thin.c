@@ -6,8 +6,8 @@ enum { PREFETCHED_BYTES = 4 << 20 };
 
 bool suits_thin_gemm(const struct gemm *g)
 {
-    return g->type == ELEMENT_F16 && min64(g->m, g->n) <= 16 && max64(g->m, g->n) >= THIN_BLOCK_LINES && g->k >= 256 &&
-           g->k <= 1 << 30;
+    return g->type == ELEMENT_F16 && !widens(g) && min64(g->m, g->n) <= 16 && max64(g->m, g->n) >= THIN_BLOCK_LINES &&
+           g->k >= 256 && g->k <= 1 << 30;
 }
 
 hipError_t launch_thin_gemm(struct lane lane, const struct gemm *g)
@@ -21,7 +21,7 @@ hipError_t launch_thin_gemm(struct lane lane, const struct gemm *g)
     const struct view b = transposed_view(g->b);
     const int64_t blocks = ceil_div(lines, THIN_BLOCK_LINES) * g->batch,
                   each = ceil_div(blocks, lane.gpu->multiprocessors);
-    const bool may_prefetch = !g->a.is_table && !g->alpha.device && g->alpha.re != 0 && each <= THIN_MOST_WARPS;
+    const bool may_prefetch = !has_tables(g) && !g->alpha.device && g->alpha.re != 0 && each <= THIN_MOST_WARPS;
     const int prefetched = may_prefetch ? (int)min64(g->k, PREFETCHED_BYTES / (blocks * 2 * THIN_BLOCK_LINES)) : 0;
     const struct thin_work work = {g->m == lines ? g->a : b,
                                    g->m == lines ? b : g->a,

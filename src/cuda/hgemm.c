@@ -46,10 +46,28 @@ static bool tma_can_address(struct stored x)
            (uint64_t)(x.ld | x.stride) >> 39 == 0;
 }
 
+/* Integers go as halves, two at a time. That takes operands that run along k, and that need no repacking. */
+static bool pair_up(struct gemm *g)
+{
+    const int64_t odd =
+        g->k | g->a.row_stride | g->a.batch_stride | g->a.offset | g->b.col_stride | g->b.batch_stride | g->b.offset;
+    if (odd % 2 || g->a.col_stride != 1 || g->b.row_stride != 1)
+        return false;
+    g->k /= 2;
+    g->a =
+        (struct view){g->a.base, g->a.offset / 2, g->a.batch_stride / 2, g->a.row_stride / 2, 1, .type = ELEMENT_F16};
+    g->b =
+        (struct view){g->b.base, g->b.offset / 2, g->b.batch_stride / 2, 1, g->b.col_stride / 2, .type = ELEMENT_F16};
+    return tma_can_address(stored_a(g)) && tma_can_address(stored_b(g));
+}
+
 bool suits_hopper_hgemm(const struct gemm *g)
 {
-    if (g->type != ELEMENT_F16 || g->c.is_table || has_no_product(g) || g->k > INT32_MAX - BOX)
+    if (element_size(g->type) > 2 || has_tables(g) || has_no_product(g) || g->k > INT32_MAX - BOX)
         return false;
+    struct gemm paired = *g;
+    if (g->type == ELEMENT_I8)
+        return pair_up(&paired);
     const int64_t narrow = min64(g->m, g->n), wide = max64(g->m, g->n);
     if ((narrow <= 16 && g->k <= 32) || (wide <= 32 && g->k <= 128)) /* a box would be mostly empty */
         return false;
@@ -132,7 +150,7 @@ static hipError_t multiply(struct lane lane, const struct gemm *g, struct hgemm_
         .a_is_shared = a.members == 1,
         .b_is_shared = b.members == 1,
         .staggered = (!a.k_runs && g->m < BOX) || (!b.k_runs && g->n < BOX),
-        .c_by_tma = !out->partial && tma_can_address(c),
+        .c_by_tma = !out->wide && tma_can_address(c),
     };
     work.items = (unsigned)work.down * work.across * out->splits * g->batch;
     work.prefetched = waits_for_memory(g) ? 4 : 0;
@@ -155,14 +173,18 @@ static struct stored turned_if_thin(struct stored x, const struct gemm *g)
     return (struct stored){x.data, x.cols, x.rows, 1, 1, 0, true, x.ld};
 }
 
-hipError_t hopper_hgemm(struct lane lane, const struct gemm *g)
+hipError_t hopper_hgemm(struct lane lane, const struct gemm *problem)
 {
+    struct gemm paired = *problem;
+    const struct gemm *g = problem->type == ELEMENT_I8 && pair_up(&paired) ? &paired : problem;
 
     struct stored operands[] = {turned_if_thin(stored_a(g), g), turned_if_thin(stored_b(g), g)};
     const struct hgemm_plan plan =
         plan_hgemm(g, final_ld(operands[0]), final_ld(operands[1]), lane.gpu->multiprocessors);
     struct hgemm_output out = {
-        .c = (char *)g->c.base + 2 * g->c.offset,
+        .c = address_in(&g->c, 0, 0, 0),
+        .inputs = g->type,
+        .wide = widens(g),
         .ldc = g->c.col_stride,
         .batch_stride = g->c.batch_stride,
         .m = (int)g->m,
@@ -170,19 +192,24 @@ hipError_t hopper_hgemm(struct lane lane, const struct gemm *g)
         .alpha = g->alpha,
         .beta = g->beta,
         .splits = plan.splits,
-        .partial_ld = parts_ld(g),
+
     };
     const int64_t copy_bytes = repacked_bytes(operands[0]) + repacked_bytes(operands[1]);
     const int64_t partial_bytes = plan.splits > 1 ? parts_bytes(g, plan.splits) : 0;
     char *scratch = NULL;
     TRY(take_scratch(lane, copy_bytes + partial_bytes, &scratch));
-    out.partial = partial_bytes ? (float *)(scratch + copy_bytes) : NULL;
+    if (plan.splits > 1) {
+        out.c = scratch + copy_bytes;
+        out.ldc = parts_ld(g);
+        out.batch_stride = out.ldc * g->n;
+        out.beta = constant(0);
+        out.wide = true;
+    }
 
     hipError_t status = repack(lane, operands, scratch, g->alpha);
     if (!status)
         status = multiply(lane, g, plan.tile, operands[0], operands[1], &out);
-    if (!status && out.partial)
-        status = add_parts(lane, g, out.partial, plan.splits);
-    const hipError_t returned = return_scratch(lane, scratch);
-    return status ? status : returned;
+    if (!status && plan.splits > 1)
+        status = add_parts(lane, g, out.c, plan.splits);
+    return return_scratch(lane, scratch, status);
 }

@@ -42,7 +42,8 @@ struct hgemm_plan plan_hgemm(const struct gemm *g, int64_t lda, int64_t ldb, int
     double least = 0;
     for (struct hgemm_tile *t = tiles; t < tiles + COUNT(tiles); t++) {
         const int64_t count = ceil_div(g->m, t->rows) * round_up(ceil_div(g->n, t->cols), t->cluster) * g->batch;
-        const int64_t choices[] = {1, g->batch > 1 ? 1 : clamp64(multiprocessors / count, 1, ceil_div(g->k, BOX))};
+        const int64_t choices[] = {
+            1, g->batch > 1 || g->type == ELEMENT_I8 ? 1 : clamp64(multiprocessors / count, 1, ceil_div(g->k, BOX))};
         for (int i = 0; i < 1 + (choices[1] > 1); i++) {
             const double time = estimate(g, weights, t, count, choices[i], multiprocessors);
             if (!best.tile || time <= least) {

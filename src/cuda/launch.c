@@ -97,7 +97,8 @@ hipError_t take_scratch(struct lane lane, size_t size, char **scratch)
     return CU(cuMemAllocFromPoolAsync((CUdeviceptr *)scratch, size, lane.gpu->scratch, lane.stream));
 }
 
-hipError_t return_scratch(struct lane lane, char *scratch)
+hipError_t return_scratch(struct lane lane, char *scratch, hipError_t status)
 {
-    return scratch ? CU(cuMemFreeAsync((CUdeviceptr)scratch, lane.stream)) : hipSuccess;
+    const hipError_t returned = scratch ? CU(cuMemFreeAsync((CUdeviceptr)scratch, lane.stream)) : hipSuccess;
+    return status ? status : returned;
 }

@@ -14,8 +14,8 @@ struct lane {
 struct module {
     const void *portable, *hopper;
 };
-extern const struct module gemm_module, gemm_parts_module, gemm_thin_module, hgemm_module, matrix_map_module,
-    sparse_product_module;
+extern const struct module factor_module, maps_module, solve_module, sums_module, gemm_module, gemm_parts_module,
+    gemm_thin_module, hgemm_module, matrix_map_module, sparse_product_module;
 
 /* Loaded at its first launch on each device. */
 struct kernel {
@@ -28,7 +28,7 @@ struct kernel {
 #define KERNEL(module, name) {&module##_module, name, {0}}
 #define KERNELS(module, name)                                                                                          \
     {KERNEL(module, name "_f16"), KERNEL(module, name "_f32"), KERNEL(module, name "_f64"),                            \
-     KERNEL(module, name "_c32"), KERNEL(module, name "_c64")}
+     KERNEL(module, name "_c32"), KERNEL(module, name "_c64"), KERNEL(module, name "_bf16")}
 
 struct grid {
     int64_t blocks;
@@ -43,17 +43,7 @@ hipError_t launch(struct lane lane, struct kernel *kernel, struct grid grid, con
 
 /* Memory that lives in stream order, between these two calls. In a capture it belongs to the graph. */
 hipError_t take_scratch(struct lane lane, size_t size, char **scratch);
-hipError_t return_scratch(struct lane lane, char *scratch);
-
-static inline struct view view_from(struct view view, int64_t member, int64_t row, int64_t col)
-{
-    if (view.is_table)
-        view.base = (const void *const *)view.base + member;
-    else
-        view.offset += member * view.batch_stride;
-    view.offset += row * view.row_stride + col * view.col_stride;
-    return view;
-}
+hipError_t return_scratch(struct lane lane, char *scratch, hipError_t status); /* gives the first failure */
 
 /* Kernels count in 32 bits, so a huge problem goes as two halves. Each has a start and a size. */
 struct half {
@@ -70,9 +60,9 @@ static inline struct half half_of(bool second, int64_t batch, int64_t m, int64_t
     return half;
 }
 
-hipError_t cuda_index_shift(struct lane lane, const struct index_shift *shift);
-hipError_t cuda_matrix_map(struct lane lane, const struct matrix_map *map);
-hipError_t cuda_gemm(struct lane lane, const struct gemm *g);
+#define DECLARE(KIND, name) hipError_t cuda_##name(struct lane lane, const struct name *problem);
+EACH_PLAIN_OPERATION(DECLARE)
+#undef DECLARE
 hipError_t cuda_gemm_groups(struct lane lane, const struct gemm_groups *groups);
 hipError_t cuda_sparse_count(struct lane lane, const struct sparse_product *p);
 hipError_t cuda_sparse_fill(struct lane lane, const struct sparse_product *p);

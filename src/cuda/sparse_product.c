@@ -235,6 +235,6 @@ hipError_t cuda_sparse_fill(struct lane lane, const struct sparse_product *p)
         status = align_values(lane, inputs[i], element_size(p->type), &copies[i]);
     status = status ? status : run_bins(lane, p, &work, 4, 16);
     for (size_t i = 0; i < COUNT(inputs); i++)
-        return_scratch(lane, copies[i]);
+        status = return_scratch(lane, copies[i], status);
     return status;
 }

@@ -1,8 +1,10 @@
 /* Hands each operation to the driver or to a primitive, on the queue's device. */
+#include "cuda/kernels/solve.h"
 #include "cuda/launch.h"
 
-static hipError_t copy_lines(CUstream stream, const struct copy *c)
+hipError_t cuda_copy(struct lane lane, const struct copy *c)
 {
+    CUstream stream = lane.stream;
     const CUdeviceptr to = (CUdeviceptr)c->to, from = (CUdeviceptr)c->from;
     if (c->height == 1 || (c->to_pitch == c->width && c->from_pitch == c->width))
         return CU(cuMemcpyAsync(to, from, c->width * c->height, stream));
@@ -24,44 +26,78 @@ static hipError_t copy_lines(CUstream stream, const struct copy *c)
     return CU(cuMemcpy2DAsync(&lines, stream));
 }
 
-static hipError_t fill_bytes(CUstream stream, const struct fill *f)
+hipError_t cuda_fill(struct lane lane, const struct fill *f)
 {
-    return CU(cuMemsetD8Async((CUdeviceptr)f->to, f->byte, f->size, stream));
+    return CU(cuMemsetD8Async((CUdeviceptr)f->to, f->byte, f->size, lane.stream));
 }
 
 static hipError_t execute(struct lane lane, enum operation_kind kind, const void *problem)
 {
     switch (kind) {
-    case OPERATION_COPY: return copy_lines(lane.stream, problem);
-    case OPERATION_FILL: return fill_bytes(lane.stream, problem);
-    case OPERATION_INDEX_SHIFT: return cuda_index_shift(lane, problem);
-    case OPERATION_GEMM: return cuda_gemm(lane, problem);
+#define RUN(KIND, name)                                                                                                \
+    case OPERATION_##KIND: return cuda_##name(lane, problem);
+        EACH_PLAIN_OPERATION(RUN)
     case OPERATION_GEMM_GROUPS: return cuda_gemm_groups(lane, problem);
-    case OPERATION_MATRIX_MAP: return cuda_matrix_map(lane, problem);
+
     case OPERATION_SPARSE_COUNT: return cuda_sparse_count(lane, problem);
     case OPERATION_SPARSE_FILL: return cuda_sparse_fill(lane, problem);
     }
     return hipErrorNotSupported;
 }
 
+/* A handle's work goes to its own device, even if the thread has moved on to another. `pushed` says so. */
+static hipError_t enter_lane(const struct queue *queue, struct lane *lane, bool *pushed)
+{
+    lane->stream = (CUstream)queue->stream;
+    TRY(current_gpu(&lane->gpu));
+    *pushed = queue->device != CURRENT_DEVICE && queue->device != lane->gpu->ordinal;
+    if (!*pushed)
+        return hipSuccess;
+    CUcontext context = NULL;
+    lane->gpu = &gpus[queue->device];
+    TRY(primary_context(lane->gpu, &context));
+    return CU(cuCtxPushCurrent(context));
+}
+
+static hipError_t leave_lane(bool pushed, hipError_t status)
+{
+    CUcontext context = NULL;
+    if (pushed)
+        driver.cuCtxPopCurrent(&context);
+    return status;
+}
+
 static hipError_t submit_operation(const struct queue *queue, enum operation_kind kind, const void *problem)
 {
-    struct lane lane = {.stream = (CUstream)queue->stream};
-    TRY(current_gpu(&lane.gpu));
-    if (queue->device == CURRENT_DEVICE || queue->device == lane.gpu->ordinal)
-        return execute(lane, kind, problem);
+    struct lane lane;
+    bool pushed = false;
+    TRY(enter_lane(queue, &lane, &pushed));
+    return leave_lane(pushed, execute(lane, kind, problem));
+}
 
-    CUcontext context = NULL;
-    lane.gpu = &gpus[queue->device];
-    TRY(primary_context(lane.gpu, &context));
-    TRY(CU(cuCtxPushCurrent(context)));
-    const hipError_t status = execute(lane, kind, problem);
-    driver.cuCtxPopCurrent(&context);
-    return status;
+static hipError_t take_queue_scratch(const struct queue *queue, size_t size, void **scratch)
+{
+    struct lane lane;
+    bool pushed = false;
+    TRY(enter_lane(queue, &lane, &pushed));
+    return leave_lane(pushed, take_scratch(lane, size, (char **)scratch));
+}
+
+static hipError_t return_queue_scratch(const struct queue *queue, void *scratch)
+{
+    struct lane lane;
+    bool pushed = false;
+    TRY(enter_lane(queue, &lane, &pushed));
+    return leave_lane(pushed, return_scratch(lane, scratch, hipSuccess));
 }
 
 void provide_cuda_operations(struct backend *backend)
 {
     backend->submit = submit_operation;
     backend->sparse_buffer_size = cuda_sparse_buffer_size;
+    backend->take_scratch = take_queue_scratch;
+    backend->return_scratch = return_queue_scratch;
+    backend->solve_order = STRIP_ORDER;
+    backend->few_columns = 4;
+    backend->symmetric_order = backend->triangular_order = 4096;
 }

@@ -29,16 +29,15 @@ hipError_t outcrop_fill_sparse_product(const struct queue *queue, const struct s
         return hipSuccess;
 
     const struct index_shift columns = {p->c.col, p->d.col, p->d.nnz, p->c.base - p->d.base};
-    const struct matrix_map values = {
-        .kind = MAP_SCALE,
-        .type = p->type,
+    const struct matrix_sum values = {
         .m = p->d.nnz,
         .n = 1,
         .batch = 1,
         .alpha = p->beta,
-        .a = {.base = p->d.values, .row_stride = 1},
-        .c = {.base = p->c.values, .row_stride = 1},
+        .a = {.base = p->d.values, .row_stride = 1, .type = p->type},
+        .c = {.base = p->c.values, .row_stride = 1, .type = p->type},
+        .scales_by_zero = true,
     };
     TRY(submit(queue, OPERATION_INDEX_SHIFT, &columns));
-    return submit(queue, OPERATION_MATRIX_MAP, &values);
+    return submit(queue, OPERATION_MATRIX_SUM, &values);
 }

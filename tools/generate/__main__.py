@@ -5,16 +5,17 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from . import c_code, fortran_memory, fortran_modules, reference
+from . import c_calls, c_code, fortran_memory, fortran_modules, reference, signatures
 from .model import Library
 from .tables import LIBRARIES, read_library
 
 
 def code(libraries: list[Library]) -> dict[str, list[str]]:
-    hip, rocblas, _, hipsparse = libraries
+    hip, *blas, hipsparse = libraries
     files = {
-        "src/blas_calls.h": c_code.calls_header(rocblas, "blas"),
-        "src/hipsparse_calls.h": c_code.calls_header(hipsparse, "hipsparse"),
+        "src/blas_calls.h": c_calls.calls_header(blas, "blas"),
+        "src/blas_signatures.c": signatures.signatures(blas),
+        "src/hipsparse_calls.h": c_calls.calls_header([hipsparse], "hipsparse"),
         "fortran/hipfort_types.f90": fortran_modules.types_module(hip),
         "fortran/hipfort_check.f90": fortran_modules.check_module(libraries),
         "fortran/hipfort_hipmalloc.f90": fortran_memory.malloc_module(),
@@ -30,7 +31,7 @@ def code(libraries: list[Library]) -> dict[str, list[str]]:
         files[f"fortran/{bindings}.f90"] = fortran_modules.bindings_module(library, bindings)
         if library.routines:
             calls = "hipsparse" if library is hipsparse else "blas"
-            files[f"src/{library.name}_entries.c"] = c_code.entry_points(library, calls)
+            files[f"src/{library.name}_entries.c"] = c_calls.entry_points(library, calls, blas)
     return files
 
 

@@ -1,11 +1,10 @@
-"""The C that the tables define: public headers, entry points, call structs and export lists."""
+"""The C that the tables define: public headers, names of enumerators and export lists."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
 
-from .model import Function, Library, Param, Passing
+from .model import Function, Library, Param
 
 BANNER = "/* Generated from Outcrop's spec tables. Do not edit. */"
 
@@ -18,6 +17,7 @@ def declaration(param: Param, defaults: bool) -> str:
 def prototype(function: Function, defaults: bool = False) -> str:
     """Wrapped between parameters."""
     params = ", ".join(declaration(p, defaults).replace(" ", "\0") for p in function.params) or "void"
+    params += ", ..." * function.variadic
     text = f"{function.returns} {function.name}({params})".replace("* ", "*")
     return textwrap.fill(text, 116, subsequent_indent="    ", break_long_words=False).replace("\0", " ")
 
@@ -51,42 +51,6 @@ def names_header(library: Library) -> list[str]:
         lines += [f'    case {value}: return "{name}";' for value, name in sorted(first.items())]
         lines += ["    default: return NULL;", "    }", "}"]
     return guarded(f"{library.name}_names.h", lines)
-
-
-def calls_header(library: Library, table: str) -> list[str]:
-    """The widened arguments of each family, and the one function that checks and runs them."""
-    handle = library.routines[0][1].params[0].type
-    lines = [f'#include "api/{table}/arguments.h"']
-    for family in library.families:
-        lines += ["", f"struct {family.name}_call {{", *(f"    {text};" for text in family.members.values()), "};"]
-        lines += [f"{library.status} outcrop_{family.name}({handle} handle, const struct {family.name}_call *call);"]
-    return guarded(f"{table}_calls.h", lines)
-
-
-def enum_checks(library: Library, function: Function) -> Iterator[str]:
-    """hipBLAS refuses an unknown enumerator before it looks at anything else."""
-    for param in function.params:
-        if param.type in library.enums:
-            array = param.passing is Passing.ARRAY
-            known = f"are_operations({param.name}, group_count)" if array else f"name_of_{param.type}({param.name})"
-            yield f"    if (!{known})"
-            yield "        return HIPBLAS_STATUS_INVALID_ENUM;"
-
-
-def entry_points(library: Library, table: str) -> list[str]:
-    hipblas = library.name == "hipblas"
-    lines = [BANNER, f"#include <{library.header}>", f'#include "{table}_calls.h"']
-    lines += ['#include "api/hipblas/convert.h"'] * hipblas
-    for family, function in library.routines:
-        values = function.constants | {p.member: p.name for p in function.params if p.member}
-        run = f"outcrop_{family.name}(handle, &call)"
-        lines += ["", prototype(function), "{", *(enum_checks(library, function) if hipblas else ())]
-        lines += [
-            f"    const struct {family.name}_call call = {{",
-            *(f"        .{k} = {v}," for k, v in values.items()),
-        ]
-        lines += ["    };", f"    return {f'hipblas_status({run})' if hipblas else run};", "}"]
-    return lines
 
 
 def version_script(library: Library) -> list[str]:

@@ -67,7 +67,7 @@ def bindings_module(library: Library, name: str) -> list[str]:
     interfaces: list[str] = []
     generics: list[str] = []
     procedures: list[str] = []
-    for function in library.functions:
+    for function in (function for function in library.functions if not function.variadic):
         forms, raw = list(forms_of(function)), c_form(function)
         if raw not in forms:
             interfaces += definition(library, function, raw)

@@ -5,6 +5,9 @@ from __future__ import annotations
 import enum
 from dataclasses import dataclass, field
 
+ELEMENTS = {name: f"ELEMENT_{name.upper()}" for name in ["f16", "bf16", "f32", "f64", "c32", "c64", "i8", "i32", "i64"]}
+ELEMENTS |= {letter: ELEMENTS[name] for letter, name in zip("htsdcz", ELEMENTS.copy(), strict=False)}
+
 
 class Passing(enum.Enum):
     """How a parameter travels, which decides its Fortran forms."""
@@ -18,6 +21,31 @@ class Passing(enum.Enum):
 
 
 @dataclass(frozen=True)
+class Extent:
+    """A count of rows or columns. A choice is `first` if `chooser` transposes, or names the right side."""
+
+    rule: str  # "constant", "size", "choice", "min" or "max"
+    first: str
+    second: str = ""
+    chooser: str = ""
+
+    def __str__(self) -> str:
+        if self.rule == "choice":
+            return f"{self.second} ({self.first} {'on the right' if self.chooser == 'side' else 'if transposed'})"
+        return f"{self.rule}({self.first}, {self.second})" if self.second else self.first
+
+
+@dataclass(frozen=True)
+class Operand:
+    layout: str  # its kind in the table
+    role: str
+    letter: str  # its precision; "" if an argument names it
+    shape: list[Extent]
+    pitch: str  # the parameter with its leading dimension or increment
+    real: bool = False
+
+
+@dataclass(frozen=True)
 class Param:
     name: str
     type: str  # in C, without const or stars
@@ -25,10 +53,10 @@ class Param:
     declarator: str = "{}"  # the stars and brackets around the name
     const: bool = False
     default: str = ""  # in C++
-    member: str = ""  # where it goes in the family's call struct
+    members: tuple[str, ...] = ()  # where it goes in the family's call struct
+    kind: str = ""  # as in enum field_kind
     rank: int = 1  # of one operand, as a Fortran array
-    pitch: str = ""  # the operand's leading dimension or increment
-    extent: str = ""  # how many pitches one operand spans, in Fortran
+    operand: Operand | None = None
     optional: bool = False  # NULL has a meaning
     lives: str = ""
     doc: str = ""
@@ -38,11 +66,17 @@ class Param:
 class Family:
     name: str
     page: str
-    summary: str
-    formula: str
     notes: str
     statuses: list[tuple[str, str]]
-    members: dict[str, str]  # the call struct: name to C declaration
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    summary: str
+    formula: str
+    types: list[str]  # the combinations that an _ex routine takes
+    named_ranks: bool  # Fortran has a specific procedure for each rank
 
 
 @dataclass(frozen=True)
@@ -52,9 +86,13 @@ class Function:
     params: list[Param]
     doc: str
     family: Family | None = None
+    row: Row | None = None
     constants: dict[str, str] = field(default_factory=dict)  # call members that the name itself fixes
+    stem: str = ""  # the name without library, precision and width
+    precision: str = ""
     form: str = ""  # "", "batched" or "strided_batched"
     strided_twin: Function | None = None  # of a batched function
+    variadic: bool = False
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def parse_param(text: str) -> Param:
     if not match:
         raise ValueError(f"cannot read the parameter {text!r}")
     const, base, stars, name, brackets, default = match.groups("")
-    if brackets or (base, stars) == ("void", "*"):
+    if brackets or (stars == "*" and base in ("void", "rocblas_device_malloc_base")):
         passing = Passing.OPAQUE
     else:
         passing = Passing.REFERENCE if stars else Passing.VALUE
@@ -39,7 +39,8 @@ def parse_prototype(text: str, doc: str) -> Function:
     if not match:
         raise ValueError(f"cannot read the prototype {text!r}")
     returns, name, params = match.groups()
-    return Function(name, returns, [parse_param(p) for p in params.split(", ") if p != "void"], doc)
+    named = [parse_param(p) for p in params.split(", ") if p not in ("void", "...")]
+    return Function(name, returns, named, doc, variadic=params.endswith("..."))
 
 
 def read_table(path: Path) -> dict[str, Any]:
@@ -49,9 +50,8 @@ def read_table(path: Path) -> dict[str, Any]:
 def read_library(spec: Path, name: str) -> Library:
     table = read_table(spec / f"{name}.toml")
     functions = [parse_prototype(text, doc) for text, doc in table["functions"].items()]
-    if "families" in table:
-        for row in read_table(spec / f"{table['families']}.toml")["family"]:
-            functions += expand(row, name, table["types"], table["status"])
+    families = [entry for part in table.get("families", []) for entry in read_table(spec / f"{part}.toml")["family"]]
+    functions += expand(families, name, table)
     return Library(
         name=name,
         header=table["header"],

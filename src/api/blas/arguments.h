@@ -2,18 +2,40 @@
 #ifndef OUTCROP_BLAS_ARGUMENTS_H
 #define OUTCROP_BLAS_ARGUMENTS_H
 
-#include "core/operand.h"
+#include "core/operation.h"
 
 #include <rocblas/rocblas.h>
 
-struct matrix_argument {
+enum storage { FULL, BAND, PACKED };
+
+/* A scalar, the results of a batch, or the table of a grouped routine. */
+struct typed_argument {
     const void *data;
-    int64_t ld, stride;
+    enum element type;
 };
 
-struct vector_argument {
+struct array_argument {
     const void *data;
-    int64_t inc, stride;
+    enum element type;
+    union {
+        int64_t ld, inc;
+    };
+    int64_t stride;
 };
+
+/* Each type as the two libraries number it, and as rocBLAS's logs name it. */
+struct datatype {
+    int rocblas, hip;
+    char name[8];
+};
+extern const struct datatype outcrop_datatypes[ELEMENT_UNKNOWN + 1];
+
+static inline enum element element_of_rocblas_datatype(rocblas_datatype datatype)
+{
+    enum element type = 0;
+    while (type < ELEMENT_UNKNOWN && outcrop_datatypes[type].rocblas != (int)datatype)
+        type++;
+    return type;
+}
 
 #endif

@@ -32,6 +32,73 @@ hipblasStatus_t hipblasGetPointerMode(hipblasHandle_t handle, hipblasPointerMode
     return hipblas_status(rocblas_get_pointer_mode(handle, (rocblas_pointer_mode *)mode));
 }
 
+hipblasStatus_t hipblasSetAtomicsMode(hipblasHandle_t handle, hipblasAtomicsMode_t atomics_mode)
+{
+    if (!name_of_hipblasAtomicsMode_t(atomics_mode))
+        return HIPBLAS_STATUS_INVALID_ENUM;
+    return hipblas_status(rocblas_set_atomics_mode(handle, (rocblas_atomics_mode)atomics_mode));
+}
+
+hipblasStatus_t hipblasGetAtomicsMode(hipblasHandle_t handle, hipblasAtomicsMode_t *atomics_mode)
+{
+    return hipblas_status(rocblas_get_atomics_mode(handle, (rocblas_atomics_mode *)atomics_mode));
+}
+
+hipblasStatus_t hipblasSetMathMode(hipblasHandle_t handle, hipblasMath_t mode)
+{
+    if ((unsigned)mode > HIPBLAS_XF32_XDL_MATH)
+        return HIPBLAS_STATUS_NOT_SUPPORTED;
+    return hipblas_status(rocblas_set_math_mode(handle, (rocblas_math_mode)mode));
+}
+
+hipblasStatus_t hipblasGetMathMode(hipblasHandle_t handle, hipblasMath_t *mode)
+{
+    return hipblas_status(rocblas_get_math_mode(handle, (rocblas_math_mode *)mode));
+}
+
+hipblasStatus_t hipblasSetBatchAlphaStride(hipblasHandle_t handle, hipblasStride alpha_stride)
+{
+    return hipblas_status(rocblas_set_batch_alpha_stride(handle, alpha_stride));
+}
+
+hipblasStatus_t hipblasGetBatchAlphaStride(hipblasHandle_t handle, hipblasStride *alpha_stride)
+{
+    return hipblas_status(rocblas_get_batch_alpha_stride(handle, alpha_stride));
+}
+
+hipblasStatus_t hipblasSetBatchBetaStride(hipblasHandle_t handle, hipblasStride beta_stride)
+{
+    return hipblas_status(rocblas_set_batch_beta_stride(handle, beta_stride));
+}
+
+hipblasStatus_t hipblasGetBatchBetaStride(hipblasHandle_t handle, hipblasStride *beta_stride)
+{
+    return hipblas_status(rocblas_get_batch_beta_stride(handle, beta_stride));
+}
+
+hipblasStatus_t hipblasSetWorkspace(hipblasHandle_t handle, void *addr, size_t size)
+{
+    return hipblas_status(rocblas_set_workspace(handle, addr, size));
+}
+
+hipblasStatus_t hipblasGetVersion(hipblasHandle_t handle, int *version)
+{
+    (void)handle;
+    if (!version)
+        return HIPBLAS_STATUS_INVALID_VALUE;
+    *version = 10000 * hipblasVersionMajor + 100 * hipblasVersionMinor + hipblasVersionPatch;
+    return HIPBLAS_STATUS_SUCCESS;
+}
+
+hipblasStatus_t hipblasGetProperty(hipblasLibraryProperty_t type, int *value)
+{
+    static const int parts[] = {hipblasVersionMajor, hipblasVersionMinor, hipblasVersionPatch};
+    if (!value || (unsigned)type >= COUNT(parts))
+        return HIPBLAS_STATUS_INVALID_VALUE;
+    *value = parts[type];
+    return HIPBLAS_STATUS_SUCCESS;
+}
+
 const char *hipblasStatusToString(hipblasStatus_t status)
 {
     const char *name = name_of_hipblasStatus_t(status);

@@ -2,6 +2,8 @@
 #ifndef OUTCROP_HIPBLAS_CONVERT_H
 #define OUTCROP_HIPBLAS_CONVERT_H
 
+#include "api/blas/observe.h"
+#include "hip_names.h"
 #include "hipblas_names.h"
 
 #include <hipblas/hipblas.h>
@@ -22,6 +24,23 @@ static inline hipblasStatus_t hipblas_status(rocblas_status status)
     case rocblas_status_internal_error: return HIPBLAS_STATUS_INTERNAL_ERROR;
     default: return HIPBLAS_STATUS_UNKNOWN;
     }
+}
+
+static inline enum element element_of_hipDataType(hipDataType datatype)
+{
+    enum element type = 0;
+    while (type < ELEMENT_UNKNOWN && outcrop_datatypes[type].hip != (int)datatype)
+        type++;
+    return type;
+}
+
+/* A compute type is complex if the inputs are. One that may lose precision is served in full. */
+static inline enum element element_of_hipblasComputeType_t(hipblasComputeType_t compute, hipDataType inputs)
+{
+    if (compute <= HIPBLAS_COMPUTE_16F_PEDANTIC || compute >= HIPBLAS_COMPUTE_32I)
+        return compute >= HIPBLAS_COMPUTE_32I ? ELEMENT_I32 : ELEMENT_F16;
+    const bool twice = compute >= HIPBLAS_COMPUTE_64F;
+    return (is_complex(element_of_hipDataType(inputs)) ? ELEMENT_C32 : ELEMENT_F32) + twice;
 }
 
 /* A NULL array passes here, and is refused with the other pointers. */

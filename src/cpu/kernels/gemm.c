@@ -6,7 +6,7 @@
  *
  * Halves are summed in floats in the scratch, and rounded when the last block of k is done. */
 #include "cpu/kernels/gemm.h"
-#include "cpu/cpu.h"
+#include "cpu/kernels/runs.h"
 
 enum {
     SMALL_BYTES = 40 << 10, /* of A, which is then swept from the L1 cache, or nearly */
@@ -17,7 +17,7 @@ enum {
     SUMS_AT = 12 << 20, /* places in the scratch */
 };
 _Static_assert(B_AT + (PACKED_DEPTH + 32) * (GEMM_BLOCK_SIDE + TILE_COLUMNS) * ELEMENT_BYTES <= SUMS_AT, "B fits");
-_Static_assert(SUMS_AT + GEMM_BLOCK_SIDE * GEMM_BLOCK_SIDE * 6 <= GEMM_SCRATCH_BYTES,
+_Static_assert(SUMS_AT + GEMM_BLOCK_SIDE * GEMM_BLOCK_SIDE * 6 <= DENSE_SCRATCH_BYTES,
                "the sums fit, with rows rounded up to whole blocks");
 
 enum regime { SMALL, THIN, LARGE };
@@ -30,6 +30,7 @@ struct plan {
     int rows, cols;           /* of the block of C */
     int tile_rows, tile_cols; /* of its whole tiles */
     int block_rows, depth;    /* of a block of A */
+    int64_t diagonal;         /* row - column, at the corner of the block of C */
     struct tiles tiles;
 };
 
@@ -59,6 +60,7 @@ INLINE void make_plan(struct plan *plan, const struct gemm *g, const struct bloc
     plan->pack_b = IS_HALF || (regime == LARGE && g->b.row_stride != 1);
     plan->rows = plan->block_rows = (int)block->rows;
     plan->cols = (int)block->cols;
+    plan->diagonal = block->row - block->col;
     plan->tile_rows = vectors * LANES;
     plan->tile_cols = even_part(block->cols, widest[vectors]);
     plan->depth = (int)even_piece(g->k, regime == THIN ? THIN_DEPTH : PACKED_DEPTH);
@@ -87,32 +89,37 @@ INLINE void make_plan(struct plan *plan, const struct gemm *g, const struct bloc
     }
 }
 
-/* c = beta c, on stored columns. */
-static void scale_columns(const struct gemm *g, char *c, int64_t rows, int64_t cols)
+/* C = beta C. */
+static void scale_block(const struct gemm *g, const struct block *block, int64_t member)
 {
-    const struct factor beta = factor_of_parts((real)g->beta.re, (real)g->beta.im);
-    for (int64_t j = 0; j < cols; j++, c += g->c.col_stride * STORED_BYTES) {
-        for (int64_t i = 0; i < rows; i += LANES) {
-            const int count = (int)min64(rows - i, LANES);
-            const vector old = known_to_be(&g->beta, 0) ? (vector){0} : load_some_stored(c + i * STORED_BYTES, count);
-            store_some_stored(c + i * STORED_BYTES, g->beta.im == 0 ? old * beta.re : times(old, beta), count);
+    const struct structure part = g->c_part ? triangular(g->c_part, false) : (struct structure){0};
+    for (int64_t j = block->col; j < block->col + block->cols; j++) {
+        const struct rows rows = stored_part(&part, j, block->row, block->row + block->rows, false);
+        EACH_VECTOR (i, count, rows.first, rows.end) {
+            char *c = element_address(&g->c, member, i, j);
+            if (IS_COMPLEX && g->beta.im != 0)
+                store_some(c, scaled(load_some(c, (int)count), number_of(g->beta)), (int)count);
+            else
+                finish_vector(holds_floats(g), c, (vector){0}, 0, (real)g->beta.re, (int)count);
         }
     }
 }
 
 /* Rounds finished sums of halves into C, and prefetches the columns that the next call will write. */
-static void round_columns(const struct gemm *g, char *c, const char *sums, int64_t sums_col, int rows, int cols)
+INLINE void round_columns(bool wide, const struct gemm *g, char *c, const char *sums, int64_t sums_col, int rows,
+                          int cols)
 {
     const real alpha = (real)g->alpha.re, beta = (real)g->beta.re;
     const int64_t c_col = g->c.col_stride * STORED_BYTES;
     for (int j = 0; j < cols; j++, c += c_col, sums += sums_col) {
         int i = 0;
         for (; i + LANES <= rows; i += LANES) {
-            __builtin_prefetch(c + i * STORED_BYTES + cols * c_col, 1);
-            finish_vector(c + i * STORED_BYTES, load(sums + i * ELEMENT_BYTES), alpha, beta, LANES);
+            __builtin_prefetch(c + (i * STORED_BYTES << wide) + cols * c_col, 1);
+            finish_vector(wide, c + (i * STORED_BYTES << wide), load(sums + i * ELEMENT_BYTES), alpha, beta, LANES);
         }
         if (i < rows)
-            finish_vector(c + i * STORED_BYTES, load_some(sums + i * ELEMENT_BYTES, rows - i), alpha, beta, rows - i);
+            finish_vector(wide, c + (i * STORED_BYTES << wide), load_some(sums + i * ELEMENT_BYTES, rows - i), alpha,
+                          beta, rows - i);
     }
 }
 
@@ -123,11 +130,34 @@ struct sweep {
     int64_t a_row, b_panel; /* the step from one tile to the next, per row or column of the tile */
     int rows;
     char *rounded; /* where finished sums of halves go, or NULL */
+    int64_t diagonal;
 };
+
+/* A tile that the diagonal crosses is made on a copy of the elements of C that are in the triangle. */
+static void multiply_crossed(struct tiles t, int triangle, int64_t diagonal, int rows, int cols, const char *a,
+                             const char *b, char *c)
+{
+    const struct structure part = triangular(triangle, false);
+    const int64_t c_col = t.c_col;
+    vector copy[TILE_COLUMNS][TILE_VECTORS] = {0};
+    t.c_col = sizeof *copy;
+    for (int back = t.beta_re == 0 && (!IS_COMPLEX || t.beta_im == 0); back < 2; back++) {
+        if (back)
+            VARIANT(tile_kernels)[(rows - 1) / LANES][cols - 1](&t, a, b, (char *)copy, (rows - 1) % LANES + 1);
+        for (int j = 0; j < cols; j++) {
+            const struct rows own = stored_part(&part, j - diagonal, 0, rows, false);
+            EACH_VECTOR (i, count, own.first, own.end) {
+                char *original = c + j * c_col + i * ELEMENT_BYTES, *kept = (char *)copy[j] + i * ELEMENT_BYTES;
+                store_some(back ? original : kept, load_some(back ? kept : original, (int)count), (int)count);
+            }
+        }
+    }
+}
 
 INLINE void sweep_tiles(struct plan *plan, struct sweep s)
 {
     struct tiles *t = &plan->tiles;
+    const int part = IS_HALF ? WHOLE : plan->g->c_part;
     for (int j = 0; j < plan->cols; j += plan->tile_cols) {
         const int cols = (int)min64(plan->tile_cols, plan->cols - j);
         const char *b = s.b + j * s.b_panel;
@@ -138,11 +168,20 @@ INLINE void sweep_tiles(struct plan *plan, struct sweep s)
                 t->ahead[0] = b + plan->tile_cols * s.b_panel + min64(turn, plan->tile_cols - 1) * s.b_panel;
                 t->ahead_at = 0;
             }
-            VARIANT(tile_kernels)
-            [last / LANES][cols - 1](t, s.a + i *s.a_row, b, c + (int64_t)i *ELEMENT_BYTES, (int)(last % LANES) + 1);
+            const char *a = s.a + i * s.a_row;
+            char *to = c + (int64_t)i * ELEMENT_BYTES;
+            const int64_t diagonal = s.diagonal + i - j;
+            const int corners = in_triangle(part, diagonal + last, 0) + in_triangle(part, diagonal, cols - 1);
+            if (corners == 2)
+                VARIANT(tile_kernels)[last / LANES][cols - 1](t, a, b, to, (int)(last % LANES) + 1);
+            else if (corners)
+                multiply_crossed(*t, part, diagonal, (int)last + 1, cols, a, b, to);
         }
-        if (IS_HALF && s.rounded)
-            round_columns(plan->g, s.rounded + j * plan->g->c.col_stride * STORED_BYTES, c, t->c_col, s.rows, cols);
+        if (IS_HALF && s.rounded) {
+            char *to = s.rounded + j * plan->g->c.col_stride * STORED_BYTES;
+            holds_floats(plan->g) ? round_columns(true, plan->g, to, c, t->c_col, s.rows, cols)
+                                  : round_columns(false, plan->g, to, c, t->c_col, s.rows, cols);
+        }
     }
 }
 
@@ -173,7 +212,10 @@ static void multiply_in_blocks(struct plan plan, const char *a, const char *b, c
         for (int i = 0; i < plan.rows; i += plan.block_rows) {
             s.rows = (int)min64(plan.block_rows, plan.rows - i);
             s.a = a + i * a_row + p * a_col;
-            s.c = c + (int64_t)i * STORED_BYTES;
+            s.c = c + i * g->c.row_stride * STORED_BYTES;
+            s.diagonal = plan.diagonal + i;
+            if (g->c_part && !in_triangle(g->c_part, s.diagonal + (g->c_part == LOWER ? s.rows - 1 : 1 - plan.cols), 0))
+                continue;
             if (IS_HALF) {
                 s.rounded = p + t->k == g->k ? s.c : NULL;
                 s.c = plan.scratch + SUMS_AT + (t->k == g->k ? 0 : (int64_t)i * plan.cols * ELEMENT_BYTES);
@@ -213,7 +255,7 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
     struct tiles *t = &plan.tiles;
     const int64_t a_at = block->row * g->a.row_stride * STORED_BYTES,
                   b_at = block->col * g->b.col_stride * STORED_BYTES;
-    const int64_t c_at = (block->row + block->col * g->c.col_stride) * STORED_BYTES;
+    const int64_t c_at = (block->row * g->c.row_stride + block->col * g->c.col_stride) * STORED_BYTES;
 
     int64_t lead = 0;
     t->ahead_step = plan.regime == SMALL ? 0 : plan.regime == THIN ? t->a_step : ELEMENT_BYTES;
@@ -229,7 +271,8 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
     const bool in_place = plan.regime == SMALL && !plan.pack_a && !plan.pack_b;
     const unsigned last_row = plan.rows - 1;
     if (in_place && block->members > 1 && last_row < LANES && plan.rows == g->m && plan.cols == g->n &&
-        plan.cols % plan.tile_cols == 0) {
+        plan.cols % plan.tile_cols == 0 && !g->c_part && g->a.is_table == g->c.is_table &&
+        g->b.is_table == g->c.is_table) {
         const struct tile_run run = {
             g, block->member, block->member + block->members, outlook.members, plan.cols / plan.tile_cols, plan.rows};
         VARIANT(run_tiles)(plan.tile_cols, t, &run);
@@ -240,7 +283,7 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
         char *c = member_address(&g->c, member) + c_at;
         look_ahead(t, &g->a, &g->b, &g->c, min64(member + lead, outlook.members - 1));
         if (in_place)
-            sweep_tiles(&plan, (struct sweep){a, b, c, STORED_BYTES, t->b_col, plan.rows, NULL});
+            sweep_tiles(&plan, (struct sweep){a, b, c, STORED_BYTES, t->b_col, plan.rows, NULL, plan.diagonal});
         else
             multiply_in_blocks(plan, a, b, c);
     }
@@ -257,6 +300,6 @@ void VARIANT(gemm)(const struct gemm *g, const struct block *block, struct outlo
         if (has_product)
             VARIANT(gemm_by_dots)(g, block, member, scratch);
         else
-            scale_columns(g, element_address(&g->c, member, block->row, block->col), block->rows, block->cols);
+            scale_block(g, block, member);
     }
 }

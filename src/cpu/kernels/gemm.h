@@ -55,10 +55,16 @@ struct tile_run {
 
 void VARIANT(run_tiles)(int columns, const struct tiles *t, const struct tile_run *run);
 
+/* See with_c_in_halves. */
+INLINE bool holds_floats(const struct gemm *g) { return IS_HALF && g->c.row_stride == 2; }
+
 /* c = alpha sum + beta c, for real types. */
-INLINE void finish_vector(char *c, vector sum, real alpha, real beta, int count)
+INLINE void finish_vector(bool floats_in_c, char *c, vector sum, real alpha, real beta, int count)
 {
-    store_some_stored(c, beta == 0 ? alpha * sum : madd(load_some_stored(c, count), splat(beta), alpha * sum), count);
+    sum *= alpha;
+    if (beta != 0)
+        sum = madd(floats_in_c ? load_some(c, count) : load_some_stored(c, count), splat(beta), sum);
+    floats_in_c ? store_some(c, sum, count) : store_some_stored(c, sum, count);
 }
 
 /* Part of an operand: `lines` rows of A or columns of B, each `depth` long. One stride is STORED_BYTES. */
@@ -77,7 +83,7 @@ void VARIANT(pack_lines)(char *to, struct slab from, int64_t pitch);
 /* Says whether a real product has one long operand, contiguous along k, and one of a few lines. */
 INLINE bool suits_dot_form(const struct gemm *g)
 {
-    if (IS_COMPLEX || g->k < 16 * LANES)
+    if (IS_COMPLEX || g->k < 16 * LANES || g->c_part)
         return false;
     return (g->a.col_stride == 1 && g->a.row_stride != 1 && g->n <= 16) || (g->b.row_stride == 1 && g->m <= LANES / 2);
 }

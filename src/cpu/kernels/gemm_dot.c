@@ -1,5 +1,6 @@
 /* Thin products as dot products. The long operand is read once, in place and in order; only the thin one is packed. */
 #include "cpu/kernels/gemm.h"
+#include "cpu/kernels/runs.h"
 
 enum {
     DOT_LINES = VECTOR_REGISTERS == 32 ? 6 : 3, /* of the long operand, in one tile */
@@ -8,13 +9,6 @@ enum {
     DOT_DEPTH = 4096,
     PITCH = DOT_DEPTH + 2 * LANES, /* off a power of two, so that lines do not share cache sets */
 };
-
-INLINE real sum_of_lanes(vector v)
-{
-    UNROLL (stage, __builtin_ctz(LANES))
-        v += (vector)permute_words((floats)v, word_numbers() ^ (ELEMENT_WORDS << stage));
-    return v[0];
-}
 
 /* sums[i][j] += line i of `tall` . line j of `thin`. Lines past the last repeat it. Meanwhile prefetches at `ahead`
  * bytes from each line, in 1 of every 2^pace steps' worth. */
@@ -50,7 +44,7 @@ INLINE void dot_tile(int width, struct slab tall, const char *thin, real (*sums)
     }
     UNROLL (i, DOT_LINES)
         UNROLL (j, width)
-            sums[i][j] += sum_of_lanes(sum[i][j]);
+            sums[i][j] += sum_of_lanes(sum[i][j])[0];
 }
 
 /* While the passes over the thin operand go by, each fetches its share of the next lines of the long one. */
@@ -103,7 +97,7 @@ void VARIANT(gemm_by_dots)(const struct gemm *g, const struct block *block, int6
             vector v = {0};
             for (int lane = 0; lane < count; lane++)
                 v[lane] = a_is_long ? sums[i + lane][j] : sums[j][i + lane];
-            finish_vector(c, v, (real)g->alpha.re, (real)g->beta.re, count);
+            finish_vector(holds_floats(g), c, v, (real)g->alpha.re, (real)g->beta.re, count);
         }
     }
 }

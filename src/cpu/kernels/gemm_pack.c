@@ -1,23 +1,6 @@
 /* Packing, which also widens halves. The destination has room for a vector past its end. */
 #include "cpu/kernels/gemm.h"
-
-/* The words that interleave the elements of two vectors: of their lower halves, and of their upper ones. */
-#define ZIP_LOW(word)                                                                                                  \
-    ((word) / ELEMENT_WORDS % 2 * WORDS + (word) / ELEMENT_WORDS / 2 * ELEMENT_WORDS + (word) % ELEMENT_WORDS)
-#define ZIP_HIGH(word) (ZIP_LOW(word) + LANES / 2 * ELEMENT_WORDS)
-
-INLINE void transpose(vector square[LANES])
-{
-    UNROLL (stage, __builtin_ctz(LANES)) {
-        vector zipped[LANES + 1];
-        UNROLL (i, LANES / 2) {
-            zipped[2 * i] = SHUFFLE(square[i], square[i + LANES / 2], ZIP_LOW);
-            zipped[2 * i + 1] = SHUFFLE(square[i], square[i + LANES / 2], ZIP_HIGH);
-        }
-        UNROLL (i, LANES)
-            square[i] = zipped[i];
-    }
-}
+#include "cpu/kernels/interleave.h"
 
 /* Turns `lines` runs of `depth` elements into `depth` vectors. Both are at most LANES. */
 INLINE void turn_square(char *to, int64_t to_stride, const char *from, int64_t line_stride, int lines, int depth)

@@ -1,8 +1,9 @@
-/* The kernels of one element type on one instruction set. Each runs on one thread; scalars are values by now. */
+/* The kernels of one element type on one instruction set. Each runs on one thread. The scalars of a gemm or a map are
+ * values by now. */
 #ifndef OUTCROP_CPU_KERNELS_H
 #define OUTCROP_CPU_KERNELS_H
 
-#include "core/operation.h"
+#include "core/reduction.h"
 
 /* The same rows and columns of C, in some members of a batch. */
 struct block {
@@ -10,7 +11,12 @@ struct block {
 };
 
 /* A block of a gemm has at most this many rows and columns, which bounds the scratch. */
-enum { GEMM_BLOCK_SIDE = 2048, GEMM_SCRATCH_BYTES = 36 << 20 };
+enum { GEMM_BLOCK_SIDE = 2048, DENSE_SCRATCH_BYTES = 36 << 20 };
+
+enum { SOLVE_ORDER = 128 };
+
+/* Does one block of the primitive that it is named after. */
+typedef void block_kernel(const void *problem, const struct block *block, void *scratch);
 
 /* What lies ahead of a block of small problems, so that it can be prefetched. */
 struct outlook {
@@ -28,7 +34,9 @@ struct row_store {
 struct cpu_kernels {
     /* The order of each sum depends on `g` alone, never on the block. */
     void (*gemm)(const struct gemm *g, const struct block *block, struct outlook outlook, void *scratch);
-    void (*matrix_map)(const struct matrix_map *map, const struct block *block, bool past_cache);
+    block_kernel *matrix_map, *matrix_sum, *rotation, *matvec, *triangle_update, *tropical_product;
+    block_kernel *solve, *lu_panel, *row_swaps, *qr_panel;
+    struct tally (*reduce)(const struct reduction *r, int64_t member, int64_t first, int64_t end);
 
     /* These two serve rows [first, last) and fail only for want of memory. Counting leaves the size of row i in
      * c.row_ptr[i + 1]. A direct store has row_store_size bytes, all zero at first; a hashed one grows as needed. */

@@ -1,6 +1,6 @@
 /* Matrix maps. Each kind multiplies by a vector that runs down the columns, or one that runs along the rows, or both.
  * Short columns that lie end to end share a vector; others take a few vectors each, or a loop. */
-#include "cpu/kernels/variant.h"
+#include "cpu/kernels/runs.h"
 
 enum { STRIP_VECTORS = 256, FEW_VECTORS = 4, LEAD_BYTES = 2048 };
 
@@ -19,19 +19,6 @@ struct shape {
 
 INLINE bool has_down(enum map_kind kind) { return kind == MAP_RANK1 || kind == MAP_SCALE_ROWS; }
 INLINE bool has_along(enum map_kind kind) { return kind == MAP_RANK1 || kind == MAP_SCALE_COLUMNS; }
-
-static vector gather_strided(const char *from, int64_t step, int count)
-{
-    char elements[VECTOR_BYTES] = {0};
-    for (int i = 0; i < count; i++)
-        memcpy(elements + i * ELEMENT_BYTES, from + i * step, ELEMENT_BYTES);
-    return load(elements);
-}
-
-INLINE vector gather(const char *from, int64_t step, int count)
-{
-    return __builtin_expect(step == ELEMENT_BYTES, 1) ? load_some(from, count) : gather_strided(from, step, count);
-}
 
 /* A rank-1 update folds alpha into the vector that runs down. */
 INLINE vector prepared(enum map_kind kind, const struct shape *s, vector down)
@@ -180,7 +167,7 @@ INLINE void map_members(enum map_kind kind, int height, bool tables, const struc
     struct pending pending = {.to = address_of(c, tables, 0)};
     for (int64_t member = 0, members = block->members; member < members; member++) {
         struct operands o = {.a = address_of(a, tables, member), .c = address_of(c, tables, member)};
-        o.along = kind == MAP_SCALE ? o.a : address_of(b, tables, member);
+        o.along = address_of(b, tables, member);
         o.down = kind == MAP_RANK1 ? o.a : o.along;
         o.a = kind == MAP_RANK1 ? o.c : o.a;
         const bool streams = s.past_cache && (kind == MAP_RANK1 || (o.c != o.a && (uintptr_t)o.c % CACHE_LINE == 0));
@@ -221,7 +208,7 @@ INLINE void map_block(enum map_kind kind, const struct matrix_map *map, const st
     };
     const bool end_to_end = s.a_col == s.rows * ELEMENT_BYTES && s.c_col == s.a_col;
     const bool whole = s.rows < LANES && end_to_end && LANES % s.rows == 0 && s.rows * s.cols % LANES == 0;
-    switch (s.rows < LANES ? SHORT - whole : kind == MAP_SCALE ? TALL : ceil_div(s.rows, LANES)) {
+    switch (s.rows < LANES ? SHORT - whole : ceil_div(s.rows, LANES)) {
     case SHORT_WHOLE: map_batch(kind, SHORT_WHOLE, map, block, &s); break;
     case SHORT: map_batch(kind, SHORT, map, block, &s); break;
     case 1: map_batch(kind, 1, map, block, &s); break;
@@ -233,12 +220,14 @@ INLINE void map_block(enum map_kind kind, const struct matrix_map *map, const st
         finish_streaming();
 }
 
-void VARIANT(matrix_map)(const struct matrix_map *map, const struct block *block, bool past_cache)
+void VARIANT(matrix_map)(const void *problem, const struct block *block, void *scratch)
 {
+    (void)scratch;
+    const struct matrix_map *map = problem;
+    const bool past_cache = is_past_cache((double)map->m * (double)map->n * (double)map->batch * ELEMENT_BYTES);
     switch (map->kind) {
     case MAP_RANK1: map_block(MAP_RANK1, map, block, past_cache); break;
     case MAP_SCALE_ROWS: map_block(MAP_SCALE_ROWS, map, block, past_cache); break;
     case MAP_SCALE_COLUMNS: map_block(MAP_SCALE_COLUMNS, map, block, past_cache); break;
-    case MAP_SCALE: map_block(MAP_SCALE, map, block, past_cache); break;
     }
 }

@@ -3,7 +3,7 @@
 #ifndef OUTCROP_CPU_VARIANT_H
 #define OUTCROP_CPU_VARIANT_H
 
-#include "cpu/kernels/kernels.h"
+#include "cpu/cpu.h"
 #include SIMD_HEADER
 
 #define JOIN_NOW(name, type, isa) name##_##type##_##isa
@@ -27,7 +27,8 @@ typedef floats vector;
 #endif
 
 enum {
-    IS_HALF = NUMBER_BITS == 16,
+    IS_HALF = NUMBER_BITS == 16, /* either 16-bit type */
+    IS_BFLOAT = BFLOAT,
     IS_COMPLEX = PARTS == 2,
     REAL_WORDS = sizeof(real) / 4,
     ELEMENT_WORDS = PARTS * REAL_WORDS,
@@ -38,7 +39,11 @@ enum {
 };
 
 void VARIANT(gemm)(const struct gemm *g, const struct block *block, struct outlook outlook, void *scratch);
-void VARIANT(matrix_map)(const struct matrix_map *map, const struct block *block, bool past_cache);
+block_kernel VARIANT(matrix_map), VARIANT(matrix_sum), VARIANT(rotation), VARIANT(matvec), VARIANT(triangle_update);
+block_kernel VARIANT(tropical_product), VARIANT(solve), VARIANT(lu_panel), VARIANT(row_swaps), VARIANT(qr_panel);
+struct tally VARIANT(reduce)(const struct reduction *r, int64_t member, int64_t first, int64_t end);
+struct tally VARIANT(squares)(const char *x, int64_t count);
+int64_t VARIANT(place_of_largest)(const char *x, int64_t count);
 bool VARIANT(count_rows)(const struct sparse_product *p, int first, int last, struct row_store *store);
 bool VARIANT(fill_rows)(const struct sparse_product *p, int first, int last, struct row_store *store);
 size_t VARIANT(row_store_size)(int columns, bool with_values);
@@ -87,18 +92,33 @@ INLINE void store(void *p, vector v) { *(unaligned_vector *)p = v; }
 INLINE vector load_some(const void *p, int count) { return (vector)load_words(p, count * ELEMENT_WORDS); }
 INLINE void store_some(void *p, vector v, int count) { store_words(p, (floats)v, count * ELEMENT_WORDS); }
 
-INLINE vector load_stored(const void *p) { return IS_HALF ? (vector)load_all_halves(p) : load(p); }
+/* Two to a word, so an odd one comes by itself. */
+INLINE floats load_bfloats(const void *p, int count)
+{
+    typedef uint32_t bits __attribute__((vector_size(VECTOR_BYTES)));
+    const bits pairs = (bits)permute_words(load_words(p, count / 2), word_numbers() >> 1);
+    const uint32_t odd = count % 2 ? (uint32_t)((const uint16_t *)p)[count - 1] << 16 : 0;
+    return (floats)(((pairs << (bits)(~word_numbers() & 1) * 16) & 0xffff0000) |
+                    ((bits)(word_numbers() == count - 1) & odd));
+}
 
 INLINE vector load_some_stored(const void *p, int count)
 {
-    return IS_HALF ? (vector)load_halves(p, count) : load_some(p, count);
+    return IS_BFLOAT ? (vector)load_bfloats(p, count) : IS_HALF ? (vector)load_halves(p, count) : load_some(p, count);
+}
+
+INLINE vector load_stored(const void *p)
+{
+    return IS_BFLOAT ? load_some_stored(p, LANES) : IS_HALF ? (vector)load_all_halves(p) : load(p);
 }
 
 INLINE void store_some_stored(void *p, vector v, int count)
 {
-    if (IS_HALF)
+    for (int i = 0; IS_BFLOAT && i < count; i++)
+        ((uint16_t *)p)[i] = bfloat_of_float((float)v[i]);
+    if (IS_HALF && !IS_BFLOAT)
         store_halves(p, (floats)v, count);
-    else
+    else if (!IS_HALF)
         store_some(p, v, count);
 }
 

@@ -5,6 +5,7 @@
 
 #include "cuda/kernels/work.h"
 
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #define DEVICE __device__ __forceinline__
@@ -136,7 +137,7 @@ template <class T> DEVICE T load_or_zero(bool wanted, const T *p)
     double twice = 0;
     if constexpr (sizeof(T) == 2) {
         asm volatile(GUARDED("ld.global.L2::256B.b16 %0, [%1]") : "+h"(bits) : "l"(p), "r"(+wanted));
-        return __ushort_as_half(bits);
+        return *(const T *)&bits;
     } else if constexpr (sizeof(T) == 4) {
         asm volatile(GUARDED("ld.global.L2::256B.f32 %0, [%1]") : "+f"(single) : "l"(p), "r"(+wanted));
         return single;
@@ -149,7 +150,7 @@ template <class T> DEVICE T load_or_zero(bool wanted, const T *p)
 template <class T> DEVICE void store_if(bool wanted, T *p, T x)
 {
     if constexpr (sizeof(T) == 2)
-        PTX(GUARDED("st.global.b16 [%1], %0")::"h"(__half_as_ushort(x)), "l"(p), "r"(+wanted));
+        PTX(GUARDED("st.global.b16 [%1], %0")::"h"(*(const unsigned short *)&x), "l"(p), "r"(+wanted));
     else if constexpr (sizeof(T) == 4)
         PTX(GUARDED("st.global.f32 [%1], %0")::"f"(x), "l"(p), "r"(+wanted));
     else
@@ -192,17 +193,37 @@ template <class R> DEVICE void store_if(bool wanted, Complex<R> *p, Complex<R> x
         PTX(STORE_PAIR("f64", "8")::"d"(x.re), "d"(x.im), "l"(p), "r"(+wanted), "r"(skew_of(p)));
 }
 
+/* Copies, or else writes zeros. Only a lone half is too small to go asynchronously. */
+template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, bool wanted)
+{
+    if constexpr (BYTES == 2)
+        asm volatile("st.shared.b16 [%0], %1;" ::"r"(to),
+                     "h"(__half_as_ushort(load_or_zero(wanted, (const __half *)from))));
+    else if constexpr (BYTES == 16)
+        asm volatile("{ .reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p; }" ::"r"(to),
+                     "l"(from), "r"(+wanted));
+    else
+        asm volatile("{ .reg .pred p; setp.eq.b32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }" ::"r"(to),
+                     "l"(from), "r"(+wanted), "n"(BYTES));
+}
+
 /* ---- Operands ---- */
 
-/* A scalar that is stored as T, as a Value. */
+/* The scalar of operands of type T, as a Value. It may be real if they are complex, or a float if they are narrower. */
 template <class T, class Value = T> DEVICE Value value_of(const scalar &s)
 {
-    if (s.device)
-        return convert<Value>(load_or_zero(true, static_cast<const T *>(s.device)));
-    if constexpr (Parts<T>::COUNT == 2)
-        return convert<Value>(s);
-    else
-        return Value(s.re);
+    using Number = typename Parts<T>::Number;
+    if constexpr (Parts<T>::COUNT == 2) {
+        const Number *parts = (const Number *)s.device;
+        if (!parts)
+            return convert<Value>(s);
+        return convert<Value>(
+            conjugate_if(s.conjugate, T{load_or_zero(true, parts), load_or_zero(is_complex(s.type), parts + 1)}));
+    } else {
+        if (sizeof(T) == 2 && s.device && s.type == ELEMENT_F32)
+            return Value(load_or_zero(true, (const float *)s.device));
+        return s.device ? Value(load_or_zero(true, (const T *)s.device)) : Value(s.re);
+    }
 }
 
 template <class T> DEVICE T *member_address(const view &v, unsigned member)

@@ -5,12 +5,15 @@
 namespace
 {
 
-template <class T, bool TINY> DEVICE void by_warps(const gemm_work &work)
+/* Testing for a triangle would cost tiny products a fifth of their speed, so it has a kernel of its own. */
+template <class T, bool TINY, bool PARTED = false> DEVICE void by_warps(const gemm_work &work)
 {
     enter_kernel(work.follows_sibling);
     const unsigned item = blockIdx.x * GEMM_WARPS + warp_index();
+    gemm g = work.g;
+    g.c_part = PARTED ? g.c_part : WHOLE;
     if (item < work.items)
-        warp_item<T, TINY>(work.g, item);
+        warp_item<T, TINY>(g, item);
     leave_kernel();
 }
 
@@ -50,6 +53,9 @@ template <class T> DEVICE void by_groups(const groups_work &work)
         return view{table + field(FIRST_PROBLEM), 0, 0, ld < 0 ? ~ld : 1, ld < 0 ? 1 : ld, true, false};
     };
     const gemm g = {ELEMENT_COUNT,
+                    WHOLE,
+                    WHOLE,
+                    WHOLE,
                     field(GROUP_SIDES) & 0xffff,
                     field(GROUP_SIDES) >> 16,
                     field(GROUP_DEPTH),
@@ -78,8 +84,13 @@ template <class T> DEVICE void by_groups(const groups_work &work)
     GEMM_KERNEL(gemm_medium_##suffix, Math<T>::IS_COMPLEX ? 2 : 4, gemm_work) { by_blocks<T, false>(work); } \
     GEMM_KERNEL(gemm_large_##suffix, 2, gemm_work) { by_blocks<T, true>(work); }
 
+#define DEFINE_PARTED(suffix, T) GEMM_KERNEL(gemm_parted_##suffix, 4, gemm_work) { by_warps<T, false, true>(work); }
+
 DEFINE(f16, __half)
+DEFINE(bf16, __nv_bfloat16)
 EACH_BLAS_TYPE(DEFINE)
+EACH_BLAS_TYPE(DEFINE_PARTED)
+
 GEMM_KERNEL(gemm_groups_f32, 4, groups_work) { by_groups<float>(work); }
 GEMM_KERNEL(gemm_groups_f64, 4, groups_work) { by_groups<double>(work); }
 // clang-format on

@@ -5,20 +5,6 @@
 #include "cuda/kernels/gemm.h"
 #include "cuda/kernels/gemm_math.cuh"
 
-/* Copies, or else writes zeros. Only a lone half is too small to go asynchronously. */
-template <int BYTES> DEVICE void copy_to_shared(unsigned to, const char *from, bool wanted)
-{
-    if constexpr (BYTES == 2)
-        asm volatile("st.shared.b16 [%0], %1;" ::"r"(to),
-                     "h"(__half_as_ushort(load_or_zero(wanted, (const __half *)from))));
-    else if constexpr (BYTES == 16)
-        asm volatile("{ .reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p; }" ::"r"(to),
-                     "l"(from), "r"(+wanted));
-    else
-        asm volatile("{ .reg .pred p; setp.eq.b32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p; }" ::"r"(to),
-                     "l"(from), "r"(+wanted), "n"(BYTES));
-}
-
 /* Says whether an operand's runs of adjacent elements start and end on 16-byte boundaries. */
 template <class T> DEVICE bool has_wide_runs(const T *p, int64_t row_stride, int64_t k_stride, int rows, int64_t k)
 {
@@ -215,6 +201,9 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
     if (s.idle())
         return;
 
+    if (g.a_part == LOWER || g.b_part == UPPER) /* the deepest tiles go first */
+        item = gridDim.x - 1 - item;
+
     /* Tiles go in bands, so that the blocks that run together share operands in L2. */
     const unsigned down = unsigned(g.m - 1) / ROWS + 1, across = unsigned(g.n - 1) / BLOCK_COLS + 1;
     const unsigned member = item / (down * across), tile = item - member * down * across;
@@ -223,21 +212,29 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
     const int m = min(ROWS, int(g.m) - i0), n = min(BLOCK_COLS, int(g.n) - j0);
     const int warp = warp_index(), wi = warp % 2 * 16, wj = warp / 2 * 8;
 
+    if (g.c_part * (i0 - j0 + (g.c_part == LOWER ? m - 1 : 1 - n)) < 0)
+        return;
+    const int skipped = g.a_part == UPPER ? i0 : g.b_part == LOWER ? j0 : 0;
+    const int64_t k = (g.a_part == LOWER   ? min(s.k, int64_t(i0) + m)
+                       : g.b_part == UPPER ? min(s.k, int64_t(j0) + n)
+                                           : s.k) -
+                      skipped;
+
     typename Math<T>::Sum sum[NT][MT][2] = {};
     if (s.k) {
-        const T *a = member_address<T>(g.a, member) + i0 * g.a.row_stride,
-                *b = member_address<T>(g.b, member) + j0 * g.b.col_stride;
+        const T *a = member_address<T>(g.a, member) + i0 * g.a.row_stride + skipped * g.a.col_stride,
+                *b = member_address<T>(g.b, member) + j0 * g.b.col_stride + skipped * g.b.row_stride;
         auto sum_as = [&](auto a_layout, auto b_layout) {
             Pipeline<T, LARGE, Layout(a_layout.value), Layout(b_layout.value)> pipeline = {
-                {a, g.a.row_stride, g.a.col_stride, m, s.k}, {b, g.b.col_stride, g.b.row_stride, n, s.k}, wi, wj, s.k};
+                {a, g.a.row_stride, g.a.col_stride, m, k}, {b, g.b.col_stride, g.b.row_stride, n, k}, wi, wj, k};
             if constexpr (LARGE)
                 pipeline.sum_whole(sum, g);
             else
                 pipeline.sum_trimmed(sum, g);
         };
         /* Constant offsets in shared memory are worth a tenth of the large tile's speed, and four more loops. */
-        if (!LARGE || !has_wide_runs(a, g.a.row_stride, g.a.col_stride, m, s.k) ||
-            !has_wide_runs(b, g.b.col_stride, g.b.row_stride, n, s.k))
+        if (!LARGE || !has_wide_runs(a, g.a.row_stride, g.a.col_stride, m, k) ||
+            !has_wide_runs(b, g.b.col_stride, g.b.row_stride, n, k))
             sum_as(Constant<UNKNOWN>(), Constant<UNKNOWN>());
         else if constexpr (LARGE)
             as_constant<WIDE_ALONG_K>(WIDE_ALONG_ROWS + (g.a.col_stride == 1), [&](auto a_layout) {
@@ -247,18 +244,20 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
     }
 
     const int r = wi + lane_index() / 4, col = wj + lane_index() % 4 * 2;
-    T *c = member_address<T>(g.c, member) + i0 + r + (j0 + col) * g.c.col_stride;
+    T *c = member_address<T>(g.c, member) + (i0 + r) * c_step<T>(g) + (j0 + col) * g.c.col_stride;
     UNROLL (j, NT) {
-        T old[2][MT] = {};
+        Held<T> old[2][MT] = {};
         auto each = [&](auto visit) {
             UNROLL (e, 2)
                 UNROLL (i, MT)
-                    visit(e, i, r + fragment_row(i) < m && col + 16 * j + e < n,
-                          c + (16 * j + e) * g.c.col_stride + fragment_row(i));
+                    visit(e, i,
+                          r + fragment_row(i) < m && col + 16 * j + e < n &&
+                              is_wanted<T>(g, i0 + r + fragment_row(i) - (j0 + col + 16 * j + e)),
+                          c + (16 * j + e) * g.c.col_stride + fragment_row(i) * c_step<T>(g));
         };
         if (s.beta != 0)
-            each([&](int e, int i, bool inside, T *p) { old[e][i] = load_or_zero(inside, p); });
-        each([&](int e, int i, bool inside, T *p) { store_if(inside, p, s.result(g, sum[j][i][e], old[e][i])); });
+            each([&](int e, int i, bool inside, T *p) { old[e][i] = load_c(g, inside, p); });
+        each([&](int e, int i, bool inside, T *p) { store_c(g, inside, p, s.result(g, sum[j][i][e], old[e][i])); });
     }
 }
 

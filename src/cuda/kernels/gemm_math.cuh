@@ -39,17 +39,29 @@ DEVICE void mma(double &s0, double &s1, double &s2, double &s3, double a0, doubl
 #endif
 }
 
-DEVICE void mma(float &s0, float &s1, float &s2, float &s3, unsigned a0, unsigned a1, unsigned b)
+/* Two 16-bit numbers. */
+template <class T> struct Pair {
+    unsigned bits;
+};
+
+#define MMA_16_BITS(type)                                                                                              \
+    asm volatile("mma.sync.aligned.m16n8k8.row.col.f32." type "." type                                                 \
+                 ".f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"                                            \
+                 : "+f"(s0), "+f"(s1), "+f"(s2), "+f"(s3)                                                              \
+                 : "r"(a0.bits), "r"(a1.bits), "r"(b.bits))
+
+template <class T> DEVICE void mma(float &s0, float &s1, float &s2, float &s3, Pair<T> a0, Pair<T> a1, Pair<T> b)
 {
-    asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-                 : "+f"(s0), "+f"(s1), "+f"(s2), "+f"(s3)
-                 : "r"(a0), "r"(a1), "r"(b));
+    if constexpr (std::is_same_v<T, __half>)
+        MMA_16_BITS("f16");
+    else
+        MMA_16_BITS("bf16");
 }
 
-DEVICE void mma(float &s0, float &s1, unsigned a, unsigned b)
+template <class T> DEVICE void mma(float &s0, float &s1, Pair<T> a, Pair<T> b)
 {
     float unused[2] = {};
-    mma(s0, s1, unused[0], unused[1], a, 0, b);
+    mma(s0, s1, unused[0], unused[1], a, {}, b);
 }
 
 /* The first M by N fragments, on the matrix units. sum(j, i, e) is a reference; a(i) and b(j) are numbers. */
@@ -93,10 +105,34 @@ DEVICE void multiply_fragments(typename Math<T>::Sum (&sum)[NT][MT][2], const ty
         multiply_by_mma<M, N>(re, a_im, [&](int j) { return negated_if(true, b_im(j)); });
         multiply_by_mma<M, N>(im, a_re, b_im);
     } else {
-        using Operand = std::conditional_t<Math<T>::IS_HALF, unsigned, double>;
+        using Operand = std::conditional_t<Math<T>::IS_HALF, Pair<T>, double>;
         multiply_by_mma<M, N>([&](int j, int i, int e) -> Real & { return sum[j][i][e]; },
-                              [&](int i) -> Operand { return a[i]; }, [&](int j) -> Operand { return b[j]; });
+                              [&](int i) -> Operand { return {a[i]}; }, [&](int j) -> Operand { return {b[j]}; });
     }
+}
+
+/* An element of C in a register. With 16-bit operands C may hold floats: see with_c_in_halves. */
+template <class T> using Held = std::conditional_t<sizeof(T) == 2, float, T>;
+template <class T> DEVICE int c_step(const gemm &g) { return sizeof(T) == 2 ? int(g.c.row_stride) : 1; }
+template <class T> DEVICE bool is_wanted(const gemm &g, int diagonal)
+{
+    return sizeof(T) == 2 || g.c_part * diagonal >= 0;
+}
+
+template <class T> DEVICE Held<T> load_c(const gemm &g, bool wanted, const T *c)
+{
+    if constexpr (sizeof(T) == 2)
+        return float(load_or_zero(wanted && c_step<T>(g) == 1, c)) +
+               load_or_zero(wanted && c_step<T>(g) == 2, (const float *)c);
+    else
+        return load_or_zero(wanted, c);
+}
+
+template <class T> DEVICE void store_c(const gemm &g, bool wanted, T *c, Held<T> x)
+{
+    store_if(wanted && c_step<T>(g) == 1, c, T(x));
+    if constexpr (sizeof(T) == 2)
+        store_if(wanted && c_step<T>(g) == 2, (float *)c, x);
 }
 
 /* The scalars of a gemm, and the depth that is left once alpha is known. */
@@ -110,13 +146,13 @@ template <class T> struct Scalars {
     {
     }
     DEVICE bool idle() const { return k == 0 && beta == 1; }
-    DEVICE T product(const gemm &g, Sum sum) const
+    DEVICE Held<T> product(const gemm &g, Sum sum) const
     {
-        return convert<T>(scaled(alpha, conjugate_if(g.a.conjugate, sum)));
+        return convert<Held<T>>(scaled(alpha, conjugate_if(g.a.conjugate, sum)));
     }
-    DEVICE T result(const gemm &g, Sum sum, T old) const
+    DEVICE Held<T> result(const gemm &g, Sum sum, Held<T> old) const
     {
-        return convert<T>(scaled(alpha, conjugate_if(g.a.conjugate, sum)) + scaled(beta, convert<Sum>(old)));
+        return convert<Held<T>>(scaled(alpha, conjugate_if(g.a.conjugate, sum)) + scaled(beta, convert<Sum>(old)));
     }
 };
 

@@ -28,7 +28,7 @@ template <class T, class Part = T> DEVICE void add_parts(const parts_work &work)
             sum[i] = sum[i] + from_lane(sum[i], lane_index() ^ distance);
 
     T *c = member_address<T>(g.c, 0) + col * g.c.col_stride + row;
-    auto mine = [&](int i) { return place == 0 && col < g.n && row + i < g.m; };
+    auto mine = [&](int i) { return place == 0 && col < g.n && row + i < g.m && in_triangle(g.c_part, row + i, col); };
     UNROLL (i, ROWS)
         sum[i] = sum[i] + scaled(beta, convert<Part>(load_or_zero(mine(i) && beta != 0, c + i)));
     UNROLL (i, ROWS)
@@ -39,5 +39,6 @@ template <class T, class Part = T> DEVICE void add_parts(const parts_work &work)
 #define DEFINE(suffix, ...) KERNEL __launch_bounds__(PARTS_THREADS) gemm_add_parts_##suffix(const __grid_constant__ parts_work work) \
     { add_parts<__VA_ARGS__>(work); }
 DEFINE(f16, __half, float)
+DEFINE(bf16, __nv_bfloat16, float)
 EACH_BLAS_TYPE(DEFINE)
 // clang-format on

@@ -10,7 +10,7 @@
 template <class T> DEVICE typename Math<T>::Fragment load_fragment(const T *p, int64_t k_stride, int left)
 {
     if constexpr (Math<T>::IS_HALF)
-        return __half_as_ushort(load_or_zero(left > 0, p)) | __half_as_ushort(load_or_zero(left > 1, p + k_stride))
+        return load_or_zero(left > 0, (const uint16_t *)p) | load_or_zero(left > 1, (const uint16_t *)p + k_stride)
                                                                  << 16;
     else
         return load_or_zero(left > 0, p);
@@ -44,11 +44,12 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
 
     typename M::Sum sum[SETS][NT][MT][2] = {};
     auto each_sum = [&](int set, int j, auto visit) {
-        T *c = of_set(own_c, set) + (i0 + r + (j0 + c_col) * g.c.col_stride);
+        T *c = of_set(own_c, set) + ((i0 + r) * c_step<T>(g) + (j0 + c_col) * g.c.col_stride);
         UNROLL (e, 2 * MT) {
             const int row = e / 2 * 8, col = 8 * j + e % 2;
-            visit(e, sum[set][j][e / 2][e % 2], live(set) && row < rows && col < c_cols,
-                  c + col * g.c.col_stride + row);
+            visit(e, sum[set][j][e / 2][e % 2],
+                  live(set) && row < rows && col < c_cols && is_wanted<T>(g, i0 + r + row - (j0 + c_col + col)),
+                  c + col * g.c.col_stride + row * c_step<T>(g));
         }
     };
 
@@ -57,7 +58,7 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
     if (starts_as_c)
         UNROLL (u, SETS * NT)
             each_sum(u / NT, u % NT,
-                     [](int, auto &x, bool inside, T *c) { x = convert<typename M::Sum>(load_or_zero(inside, c)); });
+                     [&](int, auto &x, bool inside, T *c) { x = convert<typename M::Sum>(load_c(g, inside, c)); });
 
     int64_t a_at = (i0 + r) * g.a.row_stride + t * M::PER_LANE * g.a.col_stride;
     int64_t b_at = (j0 + r) * g.b.col_stride + t * M::PER_LANE * g.b.row_stride;
@@ -93,18 +94,18 @@ DEVICE void warp_tile(const gemm &g, const Scalars<T> &s, unsigned bundle, unsig
     constexpr int BATCH = SETS * NT * MT <= 8 ? SETS * NT : NT == 4 && MT > 2 ? 2 : NT; /* columns of fragments */
     if (starts_as_c || s.beta == 0) {
         UNROLL (u, SETS * NT)
-            each_sum(u / NT, u % NT, [&](int, auto x, bool inside, T *c) { store_if(inside, c, s.product(g, x)); });
+            each_sum(u / NT, u % NT, [&](int, auto x, bool inside, T *c) { store_c(g, inside, c, s.product(g, x)); });
     } else {
         UNROLL (first, SETS * NT / BATCH) {
-            T old[BATCH][2 * MT];
+            Held<T> old[BATCH][2 * MT];
             UNROLL (v, BATCH) {
                 const int u = first * BATCH + v;
-                each_sum(u / NT, u % NT, [&](int e, auto, bool inside, T *c) { old[v][e] = load_or_zero(inside, c); });
+                each_sum(u / NT, u % NT, [&](int e, auto, bool inside, T *c) { old[v][e] = load_c(g, inside, c); });
             }
             UNROLL (v, BATCH) {
                 const int u = first * BATCH + v;
                 each_sum(u / NT, u % NT,
-                         [&](int e, auto x, bool inside, T *c) { store_if(inside, c, s.result(g, x, old[v][e])); });
+                         [&](int e, auto x, bool inside, T *c) { store_c(g, inside, c, s.result(g, x, old[v][e])); });
             }
         }
     }

@@ -1,5 +1,5 @@
-/* Half-precision gemm on Hopper. A call is up to three launches: `repack` if TMA cannot address an operand, a product,
- * and gemm_parts.cu if k was split.
+/* gemm of 16-bit numbers, and of 8-bit ones in pairs, on Hopper. A call is up to three launches: `repack` if TMA cannot
+ * address an operand, a product, and gemm_parts.cu if k was split.
  *
  * wgmma computes the transpose of a tile, so that a thread's pairs of sums are neighbours in C. A warp holds 16
  * columns: its d[i] belongs at row 8 (i / 4) + 2 (lane % 4) + i % 2 and column 8 (i / 2 % 2) + lane / 4. */
@@ -20,7 +20,7 @@ template <int ROWS, int COLS, int CLUSTER> DEVICE Item item_at(const hgemm_work 
     constexpr unsigned BAND = 8;
     const unsigned tiles = work.down * work.across, layer = index / tiles, tile = index % tiles;
     const unsigned top = tile / (BAND * work.across) * BAND, height = min(BAND, work.down - top);
-    const unsigned in_band = tile - top * work.across, split = work.out.partial ? layer : 0;
+    const unsigned in_band = tile - top * work.across, split = work.out.splits > 1 ? layer : 0;
     const unsigned each = work.k_boxes / unsigned(work.out.splits), extra = work.k_boxes - each * work.out.splits;
     const int k_begin = split * each + min(split, extra);
     return {int(top + in_band % height) * ROWS,
@@ -47,22 +47,58 @@ struct Ring {
     }
 };
 
+/* A scalar, and for integers its bits. */
+DEVICE float scalar_for(int inputs, const scalar &s)
+{
+    if (inputs == ELEMENT_I8)
+        return __int_as_float(s.device ? *(const int *)s.device : int(s.re));
+    return value_of<__half, float>(s);
+}
+
+DEVICE bool is_zero(int inputs, float scalar) { return inputs == ELEMENT_I8 ? !__float_as_int(scalar) : scalar == 0; }
+DEVICE bool is_one(int inputs, float scalar)
+{
+    return inputs == ELEMENT_I8 ? __float_as_int(scalar) == 1 : scalar == 1;
+}
+
+/* 32-bit results go straight from the registers. */
 template <int ROWS>
-DEVICE void store_partial(const hgemm_output &out, float alpha, const float (&d)[ROWS / 2], const Item &item, int col)
+DEVICE void store_wide(const hgemm_output &out, float alpha, float beta, const unsigned (&d)[ROWS / 2],
+                       const Item &item, int col)
 {
     const int row = item.row + lane_index() % 4 * 2;
     col += lane_index() / 4;
-    float *p = out.partial + (int64_t(item.split) * out.n + col) * out.partial_ld + row;
-    UNROLL (pair, ROWS / 4)
-        if (pair / 2 * 8 < out.m - row && pair % 2 * 8 < out.n - col)
-            *(float2 *)(p + pair % 2 * 8 * out.partial_ld + pair / 2 * 8) = {alpha * d[2 * pair],
-                                                                             alpha * d[2 * pair + 1]};
+    float *corner = (float *)out.c + (item.member + item.split) * out.batch_stride + col * out.ldc + row;
+    const bool adds = !is_zero(out.inputs, beta), paired = (uint64_t(corner) / 4 | out.ldc) % 2 == 0;
+    UNROLL (group, ROWS / 32) {
+        float v[16];
+        auto place = [&](int i) { return corner + i / 2 % 2 * 8 * out.ldc + 32 * group + i / 4 * 8 + i % 2; };
+        auto inside = [&](int i) {
+            return 32 * group + i / 4 * 8 + i % 2 < out.m - row && i / 2 % 2 * 8 < out.n - col;
+        };
+        UNROLL (i, 16)
+            v[i] = load_or_zero(adds && inside(i), place(i));
+        UNROLL (i, 16)
+            v[i] = out.inputs == ELEMENT_I8 ? __uint_as_float(__float_as_uint(alpha) * d[16 * group + i] +
+                                                              __float_as_uint(beta) * __float_as_uint(v[i]))
+                                            : alpha * __uint_as_float(d[16 * group + i]) + beta * v[i];
+        UNROLL (pair, 8) {
+            const int i = 2 * pair;
+            if (paired && inside(i + 1)) {
+                *(float2 *)place(i) = {v[i], v[i + 1]};
+            } else {
+                store_if(inside(i), place(i), v[i]);
+                store_if(inside(i + 1), place(i + 1), v[i + 1]);
+            }
+        }
+    }
 }
 
-DEVICE unsigned pack(const float *pair)
+DEVICE unsigned pack(bool bfloat, const float *pair)
 {
     const __half2 halves = __floats2half2_rn(pair[0], pair[1]);
-    return *(const unsigned *)&halves;
+    const __nv_bfloat162 bfloats = __floats2bfloat162_rn(pair[0], pair[1]);
+    return bfloat ? *(const unsigned *)&bfloats : *(const unsigned *)&halves;
 }
 
 /* The lane's address for moving rows 16 q to 16 q + 15 of a slab as fragments. */
@@ -100,7 +136,11 @@ struct OldSlab {
         }
     }
 
-    DEVICE float operator[](int i) const { return __half2float(__ushort_as_half(pairs[i / 2] >> i % 2 * 16)); }
+    DEVICE float at(bool bfloat, int i) const
+    {
+        const uint16_t bits = pairs[i / 2] >> i % 2 * 16;
+        return bfloat ? __uint_as_float(unsigned(bits) << 16) : __half2float(__ushort_as_half(bits));
+    }
 };
 
 /* Rounds the sums of `height` rows, and writes them to C through the warp's slab of shared memory. */
@@ -112,10 +152,14 @@ DEVICE void store_slab(const hgemm_work &work, const float *v, int height, unsig
     if (lane == 0)
         PTX("cp.async.bulk.wait_group.read 1;" ::);
     __syncwarp();
-    UNROLL (q, 4)
-        if (16 * q < height)
-            PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(in_slab(slab, q)),
-                "r"(pack(v + 8 * q)), "r"(pack(v + 8 * q + 2)), "r"(pack(v + 8 * q + 4)), "r"(pack(v + 8 * q + 6)));
+    auto stage = [&](bool bfloat) {
+        UNROLL (q, 4)
+            if (16 * q < height)
+                PTX("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(in_slab(slab, q)),
+                    "r"(pack(bfloat, v + 8 * q)), "r"(pack(bfloat, v + 8 * q + 2)), "r"(pack(bfloat, v + 8 * q + 4)),
+                    "r"(pack(bfloat, v + 8 * q + 6)));
+    };
+    out.inputs == ELEMENT_BF16 ? stage(true) : stage(false);
     PTX("fence.proxy.async.shared::cta;" ::);
     __syncwarp();
 
@@ -178,9 +222,10 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
         Item item = item_at<ROWS, COLS, CLUSTER>(work, index);
         prefetch(work, item);
         await_predecessor();
-        const bool multiplies = value_of<__half, float>(work.out.alpha) != 0;
-        const float beta = value_of<__half, float>(work.out.beta);
-        if (!multiplies && beta == 1)
+        const int inputs = work.out.inputs;
+        const bool multiplies = !is_zero(inputs, scalar_for(inputs, work.out.alpha));
+        const float beta = scalar_for(inputs, work.out.beta);
+        if (!multiplies && is_one(inputs, beta))
             return;
         for (; index < work.items; index += gridDim.x / CLUSTER, item = item_at<ROWS, COLS, CLUSTER>(work, index)) {
             int count = item.k_end - item.k_begin, k = item.k_begin + (work.staggered ? index % count : 0);
@@ -207,7 +252,7 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
             barrier_wait(ring.empty(ring.stage), ring.parity ^ 1);
     }
 
-    static DEVICE void sum_tile(float (&d)[ROWS / 2], Ring &ring, int boxes, int warp)
+    template <int INPUTS> static DEVICE void sum_tile(unsigned (&d)[ROWS / 2], Ring &ring, int boxes, int warp)
     {
         int previous = 0;
         for (int k = 0; k < boxes; k++, previous = ring.stage, ring.advance()) {
@@ -215,15 +260,15 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
             barrier_wait(ring.full(ring.stage), ring.parity);
             PTX("wgmma.fence.sync.aligned;" ::);
             UNROLL (step, BOX / 16)
-                wgmma<ROWS, B_K_RUNS, A_K_RUNS>(d, matrix_descriptor<B_K_RUNS>(b, step),
-                                                matrix_descriptor<A_K_RUNS>(a, step), step || k);
+                wgmma<INPUTS, ROWS, B_K_RUNS, A_K_RUNS>(d, matrix_descriptor<B_K_RUNS>(b, step),
+                                                        matrix_descriptor<A_K_RUNS>(a, step), step || k);
             PTX("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::);
             if (k)
                 barrier_arrive<CLUSTER>(ring.empty(previous));
         }
         PTX("wgmma.wait_group.sync.aligned 0;" ::);
         UNROLL (i, ROWS / 2) /* no use of a sum may move above the wait */
-            PTX("" : "+f"(d[i]) :);
+            PTX("" : "+r"(d[i]) :);
         if (boxes)
             barrier_arrive<CLUSTER>(ring.empty(previous));
     }
@@ -243,8 +288,11 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
         } else {
             old.load_global(work.out, item.row + box * BOX, item.col + warp * SLAB_COLS, item.member);
         }
-        UNROLL (i, 32)
-            v[i] += beta * old[i];
+        auto add = [&](bool bfloat) {
+            UNROLL (i, 32)
+                v[i] += beta * old.at(bfloat, i);
+        };
+        work.out.inputs == ELEMENT_BF16 ? add(true) : add(false);
         if (work.c_by_tma && (box % 2 || box == A_BOXES - 1)) {
             PTX("fence.proxy.async.shared::cta;" ::);
             __syncwarp();
@@ -256,27 +304,33 @@ template <int ROWS, int COLS, int CLUSTER, bool A_K_RUNS, bool B_K_RUNS> struct 
     static DEVICE void multiply(const hgemm_work &work, Ring ring, unsigned slabs, int warp)
     {
         const hgemm_output &out = work.out;
-        float d[ROWS / 2] = {};
+        unsigned d[ROWS / 2] = {};
         await_predecessor();
-        const float alpha = __shfl_sync(ALL_LANES, value_of<__half, float>(out.alpha), 0),
-                    beta = value_of<__half, float>(out.beta);
-        if (alpha == 0 && beta == 1)
+        const float alpha = __shfl_sync(ALL_LANES, scalar_for(out.inputs, out.alpha), 0),
+                    beta = scalar_for(out.inputs, out.beta);
+        if (is_zero(out.inputs, alpha) && is_one(out.inputs, beta))
             return;
         for (unsigned index = blockIdx.x / CLUSTER, turn = 0; index < work.items; index += gridDim.x / CLUSTER) {
             const Item item = item_at<ROWS, COLS, CLUSTER>(work, index);
             const int col = item.col + SLAB_COLS * warp;
             if (beta != 0 && work.c_by_tma && lane_index() < A_BOXES)
                 prefetch_box(&work.c, item.row + lane_index() * BOX, col, item.member);
-            sum_tile(d, ring, alpha == 0 ? 0 : item.k_end - item.k_begin, warp);
-            if (out.partial) {
-                store_partial<ROWS>(out, alpha, d, item, col);
+            const int boxes = is_zero(out.inputs, alpha) ? 0 : item.k_end - item.k_begin;
+            if (out.inputs == ELEMENT_F16)
+                sum_tile<ELEMENT_F16>(d, ring, boxes, warp);
+            else if (out.inputs == ELEMENT_BF16 || !A_K_RUNS || !B_K_RUNS)
+                sum_tile<ELEMENT_BF16>(d, ring, boxes, warp);
+            else
+                sum_tile<A_K_RUNS && B_K_RUNS ? ELEMENT_I8 : ELEMENT_BF16>(d, ring, boxes, warp);
+            if (out.wide) {
+                store_wide<ROWS>(out, alpha, beta, d, item, col);
                 continue;
             }
             UNROLL (box, A_BOXES) {
                 const int height = min(BOX, ROWS - box * BOX), row = item.row + box * BOX;
                 float v[32];
                 UNROLL (i, 32)
-                    v[i] = 2 * i < height ? d[(32 * box + i) % (ROWS / 2)] : 0;
+                    v[i] = 2 * i < height ? __uint_as_float(d[(32 * box + i) % (ROWS / 2)]) : 0;
                 scale_slab(work, alpha, beta, v, ring, item, warp, box);
                 if (row < out.m && col < out.n)
                     store_slab(work, v, height, slabs + (2 * warp + turn++ % 2) * SLAB_BYTES, row, col, item.member);

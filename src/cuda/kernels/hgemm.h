@@ -26,9 +26,9 @@ struct hgemm_output {
     int64_t ldc, batch_stride;
     int m, n;
     struct scalar alpha, beta;
-    int splits;     /* the pieces that k is cut into */
-    float *partial; /* their products, as in gemm_parts.h; NULL if k is whole */
-    int64_t partial_ld;
+    int splits; /* the pieces that k is cut into; each then has a member of C to itself */
+    int inputs; /* their element type */
+    bool wide;  /* C holds floats, or 32-bit integers */
 };
 
 struct hgemm_work {

@@ -74,7 +74,7 @@ template <bool K_RUNS> DEVICE uint64_t matrix_descriptor(unsigned boxes, int ste
 
 /* An asm statement has to spell out each of up to 128 sums. */
 // clang-format off
-#define SUMS_4(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3])
+#define SUMS_4(i) "+r"(d[i]), "+r"(d[i + 1]), "+r"(d[i + 2]), "+r"(d[i + 3])
 #define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
 #define SUMS_32(i) SUMS_16(i), SUMS_16(i + 16)
 #define TEN(t) "%" #t "0,%" #t "1,%" #t "2,%" #t "3,%" #t "4,%" #t "5,%" #t "6,%" #t "7,%" #t "8,%" #t "9,"
@@ -82,13 +82,16 @@ template <bool K_RUNS> DEVICE uint64_t matrix_descriptor(unsigned boxes, int ste
 #define FIRST_60 FIRST_30 TEN(3) TEN(4) TEN(5)
 #define FIRST_90 FIRST_60 TEN(6) TEN(7) TEN(8)
 #define FIRST_120 FIRST_90 TEN(9) TEN(10) TEN(11)
-#define WGMMA(n, sums, xy, add, flips, ...) \
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, " add ", 0; wgmma.mma_async.sync.aligned.m64n" #n "k16.f32.f16.f16 {" \
-                 sums "}, " xy ", p, 1, 1, " flips "; }" \
+#define WGMMA_OF(shape, tail, sums, xy, add, ...) \
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, " add ", 0; wgmma.mma_async.sync.aligned." shape " {" sums "}, " xy ", p" tail "; }" \
                  : __VA_ARGS__ : "l"(x), "l"(y), "r"(int(accumulate)), "n"(int(!X_K_RUNS)), "n"(int(!Y_K_RUNS)))
+#define WGMMA(n, sums, xy, add, flips, ...) do { \
+    if constexpr (INPUTS == ELEMENT_F16) WGMMA_OF("m64n" #n "k16.f32.f16.f16", ", 1, 1, " flips, sums, xy, add, __VA_ARGS__); \
+    if constexpr (INPUTS == ELEMENT_BF16) WGMMA_OF("m64n" #n "k16.f32.bf16.bf16", ", 1, 1, " flips, sums, xy, add, __VA_ARGS__); \
+    if constexpr (INPUTS == ELEMENT_I8) WGMMA_OF("m64n" #n "k32.s32.s8.s8", "", sums, xy, add, __VA_ARGS__); } while (0)
 
-/* d (64 by N) = x (64 by 16) y (16 by N), plus d if `accumulate`. */
-template <int N, bool X_K_RUNS, bool Y_K_RUNS> DEVICE void wgmma(float (&d)[N / 2], uint64_t x, uint64_t y, bool accumulate)
+/* d (64 by N) = x (64 by 16) y (16 by N), plus d if `accumulate`. The sums are floats or integers, as their bits. */
+template <int INPUTS, int N, bool X_K_RUNS, bool Y_K_RUNS> DEVICE void wgmma(unsigned (&d)[N / 2], uint64_t x, uint64_t y, bool accumulate)
 {
     if constexpr (N == 64)
         WGMMA(64, FIRST_30 "%30,%31", "%32, %33", "%34", "%35, %36", SUMS_32(0));

@@ -1,0 +1,2 @@
+/* hipDataType is declared with the runtime. */
+#include <hip/hip_runtime_api.h>

@@ -1,0 +1,25 @@
+/* Shares the blocks of a primitive among the threads. */
+#ifndef OUTCROP_CPU_SHARE_H
+#define OUTCROP_CPU_SHARE_H
+
+#include "cpu/cpu.h"
+
+/* A primitive whose results do not depend on how its m by n by batch elements are cut. */
+struct shared_work {
+    block_kernel *kernel;
+    const void *problem;
+    int64_t m, n, batch;
+    double nanoseconds; /* on one thread */
+    size_t scratch_bytes;
+    bool is_uneven; /* its columns differ in cost */
+};
+
+hipError_t share_blocks(const struct shared_work *work);
+
+/* A rough time for streaming this many elements. */
+static inline double streaming_time(int type, double elements, double runs)
+{
+    return elements * element_size(type) / 48 + runs / 2;
+}
+
+#endif
