@@ -51,7 +51,9 @@ static void pass_argument(struct call *call, const struct rule *rule, struct var
     switch (*word) {
     case 'o': pass_integer(call, rule, name, HIPBLAS_OP_N, grouped ? 4 : 0); break;
     case 'l': pass_integer(call, rule, name, HIPBLAS_SIDE_LEFT, 0); break;
-    case 'i': pass_integer(call, rule, name, 2, integer_bytes); break;
+    case 'u': pass_integer(call, rule, name, HIPBLAS_FILL_MODE_UPPER, 0); break;
+ case 'd': pass_integer(call, rule, name, HIPBLAS_DIAG_UNIT, 0); break;
+ case 'i': pass_integer(call, rule, name, 2, integer_bytes); break;
     case 'g': pass_integer(call, rule, name, 2, 0); break;
     case 's':
         pass_pointer(call, isnan(creal(value)) ? NULL : blas_scalars(v.type, (double complex[]){value, value}, 2));
@@ -233,6 +235,48 @@ static void dgmm_statuses(void **state)
     check_rules(rules, COUNT(rules), "dgmm", "sdcz", "lside im in mA mx mC icount");
 }
 
+static void gemv_statuses(void **state)
+{
+    (void)state;
+    static const struct rule rules[] = {
+        {"the handle comes first", "handle=N m=-1", HANDLE},
+        {"the operation comes before the sizes", "trans=7 m=-1", VALUE},
+        {"sizes come before pointers", "n=-1 null", SIZE},
+        {"lda covers m", "ldA=1", SIZE},
+        {"an increment is not 0", "ldy=0", SIZE},
+        {"no columns need no pointers", "n=0 null", OK},
+        {"beta is needed", "beta=N", POINTER},
+        {"nothing to do needs no operands", "alpha=0 beta=1 null", OK},
+        {"a zero alpha needs no inputs", "alpha=0 A=N x=N", OK},
+        {"any other needs them", "x=N", POINTER},
+    };
+    check_rules(rules, COUNT(rules), "gemv", "sz", "otrans im in salpha mA mx sbeta my icount");
+}
+
+static void trsm_statuses(void **state)
+{
+    (void)state;
+    static const struct rule rules[] = {
+        {"enums come before sizes", "diag=7 m=-1", VALUE},
+        {"a full matrix is no triangle", "uplo=123", VALUE},
+        {"lda covers m on the left", "m=3 ldB=3", SIZE},
+        {"and n on the right", "side=142 n=3", SIZE},
+        {"no rows need no pointers", "m=0 null", OK},
+        {"a zero alpha needs no A", "alpha=0 A=N", OK},
+        {"any other needs it", "A=N", POINTER},
+        {"B is always needed", "alpha=0 B=N", POINTER},
+    };
+    check_rules(rules, COUNT(rules), "trsm", "dc", "lside uuplo otrans ddiag im in salpha mA mB icount");
+}
+
+static void only_a_lone_identity_excuses_rotm_from_its_vectors(void **state)
+{
+    (void)state;
+    const double identity[5] = {-2}, *table[] = {identity};
+    assert_ok(rocblas_drotm(blas, 2, NULL, 1, NULL, 1, identity));
+    assert_int_equal(rocblas_drotm_batched(blas, 2, NULL, 1, NULL, 1, table, 1), POINTER);
+}
+
 static void a_size_query_checks_and_computes_nothing(void **state)
 {
     (void)state;
@@ -254,4 +298,4 @@ static void a_size_query_checks_and_computes_nothing(void **state)
 }
 
 SUITE(blas_statuses, TEST(gemm_statuses), TEST(grouped_gemm_statuses), TEST(ger_statuses), TEST(dgmm_statuses),
-      TEST(a_size_query_checks_and_computes_nothing));
+      TEST(gemv_statuses), TEST(trsm_statuses), TEST(only_a_lone_identity_excuses_rotm_from_its_vectors), TEST(a_size_query_checks_and_computes_nothing));

@@ -227,17 +227,7 @@ template <class T> DEVICE void tropical(const tropical_product &p)
 
 } // namespace
 
-// clang-format off
-#define DEFINE(...) DEFINE_KERNEL(sum_flat, FLAT_THREADS, sum_work, __VA_ARGS__) DEFINE_KERNEL(sum_general, FLAT_THREADS, sum_work, __VA_ARGS__) \
-    DEFINE_KERNEL(sum_tiles, FLAT_THREADS, sum_work, __VA_ARGS__) DEFINE_KERNEL(rotate, FLAT_THREADS, rotation_work, __VA_ARGS__)
-#define DEFINE_UPDATE(...) DEFINE_KERNEL(update_triangle, FLAT_THREADS, update_work, __VA_ARGS__)
-#define DEFINE_TROPICAL(...) DEFINE_KERNEL(tropical, FLAT_THREADS, tropical_product, __VA_ARGS__)
-EACH_FLOATING_TYPE(DEFINE)
-EACH_BLAS_TYPE(DEFINE_UPDATE)
-DEFINE_TROPICAL(f16, __half) DEFINE_TROPICAL(f32, float) DEFINE_TROPICAL(f64, double)
-    // clang-format on
-
-    KERNEL sum_converting(const __grid_constant__ sum_work work)
+KERNEL sum_converting(const __grid_constant__ sum_work work)
 {
     enter_kernel();
     const int64_t index = int64_t(blockIdx.x) * FLAT_THREADS + threadIdx.x;
@@ -251,3 +241,13 @@ KERNEL make_rotations(const __grid_constant__ givens g)
     if (const int64_t member = int64_t(blockIdx.x) * FLAT_THREADS + threadIdx.x; member < g.batch)
         make_rotation(&g, member);
 }
+
+// clang-format off
+#define DEFINE(...) DEFINE_KERNEL(sum_flat, FLAT_THREADS, sum_work, __VA_ARGS__) DEFINE_KERNEL(sum_general, FLAT_THREADS, sum_work, __VA_ARGS__) \
+    DEFINE_KERNEL(sum_tiles, FLAT_THREADS, sum_work, __VA_ARGS__) DEFINE_KERNEL(rotate, FLAT_THREADS, rotation_work, __VA_ARGS__)
+#define DEFINE_UPDATE(...) DEFINE_KERNEL(update_triangle, FLAT_THREADS, update_work, __VA_ARGS__)
+#define DEFINE_TROPICAL(...) DEFINE_KERNEL(tropical, FLAT_THREADS, tropical_product, __VA_ARGS__)
+EACH_FLOATING_TYPE(DEFINE)
+EACH_BLAS_TYPE(DEFINE_UPDATE)
+DEFINE_TROPICAL(f16, __half) DEFINE_TROPICAL(f32, float) DEFINE_TROPICAL(f64, double)
+// clang-format on
