@@ -15,7 +15,7 @@ INLINE void accumulate(tile_sums sums, int vectors, int columns, enum source sou
 {
     const int64_t a_step = t->a_step, b_step = t->b_step, b_col = t->b_col, ahead_step = t->ahead_step;
     const char *triple[] = {b, b + 3 * b_col, b + 6 * b_col}; /* an address can add 0, 1 or 2 times b_col for free */
-    const char *ahead = t->ahead[0] + t->ahead_at;
+    uintptr_t ahead = (uintptr_t)t->ahead[0] + t->ahead_at;   /* only prefetched, so it may lie anywhere */
     const int64_t apart[STREAMS] = {0, t->ahead[1] - t->ahead[0], t->ahead[2] - t->ahead[0]};
     int64_t left = t->k;
     t->ahead_at += left * ahead_step;
@@ -31,7 +31,7 @@ INLINE void accumulate(tile_sums sums, int vectors, int columns, enum source sou
                 column[i] = load_some_stored(a + i * LANES * STORED_BYTES, last_rows);
         }
         UNROLL (s, source == PACKED ? 1 : source == IN_PLACE ? STREAMS : 0)
-            __builtin_prefetch(ahead + apart[s]);
+            __builtin_prefetch((const char *)ahead + apart[s]);
         UNROLL (j, columns) {
             UNROLL (part, PARTS) {
                 const vector factor = splat(((const real *)(triple[j / 3] + j % 3 * b_col))[part]);

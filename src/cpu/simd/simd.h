@@ -10,7 +10,12 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Every specialised copy would be instrumented, which takes many minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 /* A loop with a constant count. An array stays in registers only if every loop over it is unrolled. */
 #ifdef __clang__
