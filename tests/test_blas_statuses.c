@@ -52,8 +52,8 @@ static void pass_argument(struct call *call, const struct rule *rule, struct var
     case 'o': pass_integer(call, rule, name, HIPBLAS_OP_N, grouped ? 4 : 0); break;
     case 'l': pass_integer(call, rule, name, HIPBLAS_SIDE_LEFT, 0); break;
     case 'u': pass_integer(call, rule, name, HIPBLAS_FILL_MODE_UPPER, 0); break;
- case 'd': pass_integer(call, rule, name, HIPBLAS_DIAG_UNIT, 0); break;
- case 'i': pass_integer(call, rule, name, 2, integer_bytes); break;
+    case 'd': pass_integer(call, rule, name, HIPBLAS_DIAG_UNIT, 0); break;
+    case 'i': pass_integer(call, rule, name, 2, integer_bytes); break;
     case 'g': pass_integer(call, rule, name, 2, 0); break;
     case 's':
         pass_pointer(call, isnan(creal(value)) ? NULL : blas_scalars(v.type, (double complex[]){value, value}, 2));
@@ -298,4 +298,5 @@ static void a_size_query_checks_and_computes_nothing(void **state)
 }
 
 SUITE(blas_statuses, TEST(gemm_statuses), TEST(grouped_gemm_statuses), TEST(ger_statuses), TEST(dgmm_statuses),
-      TEST(gemv_statuses), TEST(trsm_statuses), TEST(only_a_lone_identity_excuses_rotm_from_its_vectors), TEST(a_size_query_checks_and_computes_nothing));
+      TEST(gemv_statuses), TEST(trsm_statuses), TEST(only_a_lone_identity_excuses_rotm_from_its_vectors),
+      TEST(a_size_query_checks_and_computes_nothing));

@@ -159,7 +159,8 @@ enum { TURNED_ROWS = 128, TURNED_COLS = 2048 / ELEMENT_BYTES, TURNED_PITCH = TUR
 
 static bool is_turned(const struct matrix_sum *p, const struct source *s)
 {
-    return !IS_HALF && s->term.at && s->col_step == STORED_BYTES && s->term.step != STORED_BYTES && p->n >= max64(LANES / 2, 2);
+    return !IS_HALF && s->term.at && s->col_step == STORED_BYTES && s->term.step != STORED_BYTES &&
+           p->n >= max64(LANES / 2, 2);
 }
 
 /* A tile of a transposed operand is turned in registers, into scratch. */

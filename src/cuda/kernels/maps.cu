@@ -249,5 +249,7 @@ KERNEL make_rotations(const __grid_constant__ givens g)
 #define DEFINE_TROPICAL(...) DEFINE_KERNEL(tropical, FLAT_THREADS, tropical_product, __VA_ARGS__)
 EACH_FLOATING_TYPE(DEFINE)
 EACH_BLAS_TYPE(DEFINE_UPDATE)
-DEFINE_TROPICAL(f16, __half) DEFINE_TROPICAL(f32, float) DEFINE_TROPICAL(f64, double)
+DEFINE_TROPICAL(f16, __half)
+DEFINE_TROPICAL(f32, float)
+DEFINE_TROPICAL(f64, double)
 // clang-format on
