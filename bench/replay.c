@@ -103,10 +103,10 @@ static void settle(struct replay *r, const struct field *operand, size_t offset,
 }
 
 /* A triangle is near the identity, so that calls in place can go on for ever. Pivots go anywhere below their row. */
-static void fill_member(const struct replay *r, const struct field *field, const struct footprint *f, char *to,
+static void fill_member(struct replay *r, const struct field *field, const struct footprint *f, char *to,
                         uint64_t *random)
 {
-    const int type = r->arguments[field - r->signature->fields].type, size = element_size(type);
+    const int type = argument_of(r, field)->type, size = element_size(type);
     const bool near_identity =
         field->is_read && ((f->shape.banded && r->signature->function[0] == 't') ||
                            ((is_named(r, "getrs") || is_named(r, "getri")) && *field->flag == 'a'));
@@ -114,7 +114,6 @@ static void fill_member(const struct replay *r, const struct field *field, const
     unit.shape.unit = true;
     for (int64_t j = 0; j < f->cols; j++) {
         for (int64_t i = 0; i < f->rows; i++) {
-
             const double scale = type == ELEMENT_I8 ? 100 : near_identity ? 0x1p-12 / (double)f->m : 1;
             const double re = scale * random_real(random), im = scale * random_real(random);
             char *element = to + (i + j * f->pitch) * size;
@@ -172,9 +171,8 @@ static void create_operand(struct workload *w, const struct field *field)
 
     const double share = field->layout == LAYOUT_TRIANGLE ? 0.5 : 1;
     const bool only_read = (is_named(r, "getrs") || is_named(r, "getri")) && strchr("ai", *field->flag);
-    const bool is_overwritten = r->has_zero_beta;
     w->bytes += share * (double)(f.rows * f.cols * size * r->batch) *
-                (only_read ? 1 : (field->is_read && !is_overwritten) + field->is_written);
+                (only_read ? 1 : (field->is_read && !r->has_zero_beta) + field->is_written);
 }
 
 static void create_scalar(struct workload *w, struct settings *s, const struct field *field)

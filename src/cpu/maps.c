@@ -13,10 +13,11 @@ static hipError_t share_map(block_kernel *kernel, const void *problem, int type,
 
 hipError_t cpu_matrix_map(const struct matrix_map *map)
 {
-    for (int64_t member = 0; member < (map->alpha.device && map->alpha.stride ? map->batch : 1); member++) {
+    const bool own_alphas = map->alpha.device && map->alpha.stride;
+    for (int64_t member = 0; member < (own_alphas ? map->batch : 1); member++) {
         struct matrix_map known = *map;
         known.alpha = resolved(&map->alpha, member);
-        if (map->alpha.device && map->alpha.stride) {
+        if (own_alphas) {
             known.batch = 1;
             known.a = view_from(map->a, member, 0, 0);
             known.b = view_from(map->b, member, 0, 0);

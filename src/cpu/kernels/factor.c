@@ -9,6 +9,17 @@ static void divide_run(char *x, struct number divisor, int64_t length)
                    (int)count);
 }
 
+INLINE void swap_runs(char *x, char *y, int64_t step, int64_t count)
+{
+    for (; step == STORED_BYTES && count >= LANES; count -= LANES, x += VECTOR_BYTES, y += VECTOR_BYTES) {
+        const vector kept = load(x);
+        store(x, load(y));
+        store(y, kept);
+    }
+    for (int64_t i = 0; i < count; i++)
+        swap_elements(x + i * step, y + i * step);
+}
+
 static int *pivots_of(const struct lu_panel *p, int64_t member)
 {
     return p->pivots.base ? (int *)address_in(&p->pivots, member, p->first, 0) : NULL;
@@ -25,8 +36,8 @@ static void factor_panel(const struct lu_panel *p, int64_t member)
         const int64_t row = pivots ? j + VARIANT(place_of_largest)(head, p->m - j) : j;
         if (pivots)
             pivots[j] = (int)(p->first + row + 1);
-        for (int64_t c = 0; row != j && c < p->n; c++)
-            swap_elements(a + c * ld + j * STORED_BYTES, a + c * ld + row * STORED_BYTES);
+        if (row != j)
+            swap_runs(a + j * STORED_BYTES, a + row * STORED_BYTES, ld, p->n);
         if (!is_zero(number_at(head)))
             divide_run(head + STORED_BYTES, number_at(head), p->m - j - 1);
         else if (!*info)
@@ -128,17 +139,6 @@ void VARIANT(lu_panel)(const void *problem, const struct block *block, void *scr
         factor_interleaved(p, scratch, member, lanes.count);
         deinterleave_matrix(&lanes, a.col_stride, scratch, p->m, p->n);
     }
-}
-
-INLINE void swap_runs(char *x, char *y, int64_t step, int64_t count)
-{
-    for (; step == STORED_BYTES && count >= LANES; count -= LANES, x += VECTOR_BYTES, y += VECTOR_BYTES) {
-        const vector kept = load(x);
-        store(x, load(y));
-        store(y, kept);
-    }
-    for (int64_t i = 0; i < count; i++)
-        swap_elements(x + i * step, y + i * step);
 }
 
 void VARIANT(row_swaps)(const void *problem, const struct block *block, void *scratch)

@@ -53,14 +53,9 @@ static void sum_scattered(char *c, int64_t step, struct term a, struct term b, i
     }
 }
 
-/* With `past_cache`, an output that is not an input bypasses the caches. */
+/* A lone term is `a`. With `past_cache`, an output that is not an input bypasses the caches. */
 INLINE void sum_run(char *c, int64_t step, const struct term *a, const struct term *b, int64_t count, bool past_cache)
 {
-    if (!a->at && b->at) {
-        const struct term *kept = a;
-        a = b;
-        b = kept;
-    }
     const bool is_contiguous = step == STORED_BYTES && a->step == step && (!b->at || b->step == step);
     if (!IS_HALF && a->at && !is_contiguous) {
         sum_scattered(c, step, *a, *b, count);
@@ -188,8 +183,9 @@ void VARIANT(matrix_sum)(const void *problem, const struct block *block, void *s
             continue;
         }
         const struct scalar alpha = resolved(&p->alpha, member), beta = resolved(&p->beta, member);
-        const struct source a = source_of(&p->a, member, alpha, p->scales_by_zero || !known_to_be(&alpha, 0));
-        const struct source b = source_of(&p->b, member, beta, !known_to_be(&beta, 0));
+        const bool has_a = p->scales_by_zero || !known_to_be(&alpha, 0), has_b = !known_to_be(&beta, 0);
+        const struct source a = has_a ? source_of(&p->a, member, alpha, true) : source_of(&p->b, member, beta, has_b);
+        const struct source b = source_of(&p->b, member, beta, has_a && has_b);
         char *c = member_address(&p->c, member);
         if (!is_turned(p, &a) && !is_turned(p, &b)) {
             sum_tile(p, c, a, b, *block, past_cache);
