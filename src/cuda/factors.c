@@ -49,13 +49,14 @@ hipError_t cuda_solve(struct lane lane, const struct solve *s)
     if (s->n <= STRIP_ORDER)
         return solve_strips(lane, s);
     struct chain_work work = {.s = *s};
-    const size_t bytes = (1 + s->rhs * s->batch) * sizeof *work.counters;
+    const size_t known_bytes = round_up(s->n, CHAIN_ROWS) * s->rhs * s->batch * element_size(s->a.type),
+                 bytes = known_bytes + sizeof *work.ticket;
     const struct grid grid = {ceil_div(s->n, CHAIN_ROWS) * s->rhs * s->batch, CHAIN_THREADS,
                               (CHAIN_ROWS + CHAIN_THREADS / 32) * CHAIN_ROWS * element_size(s->a.type), 1};
-    TRY(take_scratch(lane, bytes, (char **)&work.counters));
-    const hipError_t status = cuda_fill(lane, &(struct fill){work.counters, bytes, 0});
-    return return_scratch(lane, (char *)work.counters,
-                          status ? status : launch(lane, &kernels[s->a.type], grid, &work));
+    TRY(take_scratch(lane, bytes, (char **)&work.unknowns));
+    work.ticket = (unsigned *)((char *)work.unknowns + known_bytes);
+    const hipError_t status = cuda_fill(lane, &(struct fill){work.unknowns, bytes, ALL_PENDING});
+    return return_scratch(lane, work.unknowns, status ? status : launch(lane, &kernels[s->a.type], grid, &work));
 }
 
 static int panel_threads(int64_t wanted) { return (int)clamp64(INT64_C(1) << bits_for(wanted), 32, PANEL_THREADS); }
@@ -64,7 +65,10 @@ hipError_t cuda_lu_panel(struct lane lane, const struct lu_panel *p)
 {
 #define SMALL_FACTOR(order) KERNELS(factor, "factor_small_" #order),
     static struct kernel small[][ELEMENT_COUNT] = {EACH_SMALL_ORDER(SMALL_FACTOR)},
-                         tall[] = KERNELS(factor, "factor_panel");
+                         middling[] = KERNELS(factor, "factor_middling"), tall[] = KERNELS(factor, "factor_panel");
+    if (p->m > SMALL_ORDER && p->m <= PANEL_THREADS && p->n <= MIDDLING_COLS)
+        return launch(lane, &middling[p->a.type], (struct grid){p->batch, (int)round_up(p->m, 32), MIDDLING_BYTES, 1},
+                      p);
     if (p->m > SMALL_ORDER)
         return launch(lane, &tall[p->a.type], (struct grid){p->batch, panel_threads(p->m), SMALL_ORDER * 16, 1}, p);
     const int64_t threads = p->batch * (4 << order_index(p->m));

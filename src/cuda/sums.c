@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* The threads that keep the memory system busy. */
-static int64_t enough_threads(const struct gpu *gpu) { return INT64_C(2048) * gpu->multiprocessors; }
+/* The threads that are resident at once, at 64 registers each. */
+static int64_t enough_threads(const struct gpu *gpu) { return INT64_C(1024) * gpu->multiprocessors; }
 
 static hipError_t reduce_on_device(struct lane lane, const struct reduction *r)
 {

@@ -126,7 +126,7 @@ template <class T> DEVICE T from_lane(T x, int lane)
 }
 
 /* ---- Guarded accesses. They are predicated, since a branch would make each load wait for the one before.
- * A complex number is moved whole if it is aligned to its size, which C does not promise. ---- */
+ * A complex number is stored whole if it is aligned to its size, which C does not promise. ---- */
 
 #define GUARDED(instruction) "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p " instruction "; }"
 
@@ -157,15 +157,10 @@ template <class T> DEVICE void store_if(bool wanted, T *p, T x)
         PTX(GUARDED("st.global.f64 [%1], %0")::"d"(x), "l"(p), "r"(+wanted));
 }
 
-#define GUARDED_PAIR(whole, first, second)                                                                             \
-    "{ .reg .pred w, p, q; setp.ne.b32 w, %3, 0; setp.eq.and.b32 p|q, %4, 0, w; @p " whole "; @q " first               \
-    "; @q " second "; }"
-#define LOAD_PAIR(type, size)                                                                                          \
-    GUARDED_PAIR("ld.global.v2." type " {%0, %1}, [%2]", "ld.global." type " %0, [%2]",                                \
-                 "ld.global." type " %1, [%2 + " size "]")
 #define STORE_PAIR(type, size)                                                                                         \
-    GUARDED_PAIR("st.global.v2." type " [%2], {%0, %1}", "st.global." type " [%2], %0",                                \
-                 "st.global." type " [%2 + " size "], %1")
+    "{ .reg .pred w, p, q; setp.ne.b32 w, %3, 0; setp.eq.and.b32 p|q, %4, 0, w; @p st.global.v2." type                 \
+    " [%2], {%0, %1};"                                                                                                 \
+    "@q st.global." type " [%2], %0; @q st.global." type " [%2 + " size "], %1; }"
 
 /* Hidden from the compiler, which would take the pointer's type at its word and answer 0. */
 template <class R> DEVICE unsigned skew_of(const Complex<R> *p)
@@ -175,14 +170,11 @@ template <class R> DEVICE unsigned skew_of(const Complex<R> *p)
     return skew;
 }
 
+/* In two parts, which the L1 cache merges. Loads for each alignment would share their registers, and so wait in turn.
+ */
 template <class R> DEVICE Complex<R> load_or_zero(bool wanted, const Complex<R> *p)
 {
-    Complex<R> x = {};
-    if constexpr (sizeof(R) == 4)
-        asm volatile(LOAD_PAIR("f32", "4") : "+f"(x.re), "+f"(x.im) : "l"(p), "r"(+wanted), "r"(skew_of(p)));
-    else
-        asm volatile(LOAD_PAIR("f64", "8") : "+d"(x.re), "+d"(x.im) : "l"(p), "r"(+wanted), "r"(skew_of(p)));
-    return x;
+    return {load_or_zero(wanted, &p->re), load_or_zero(wanted, &p->im)};
 }
 
 template <class R> DEVICE void store_if(bool wanted, Complex<R> *p, Complex<R> x)

@@ -20,8 +20,7 @@ template <int LANES> DEVICE unsigned team_max(unsigned key)
     return LANES == 32 ? __reduce_max_sync(ALL_LANES, key) : key;
 }
 
-/* Of the candidates with the largest magnitude, the least `label`, which is below 2^10. The bits of a magnitude are in
- * its order. */
+/* Of the candidates with the largest magnitude, the least `label`. The bits of a magnitude are in its order. */
 template <int LANES, class R> DEVICE unsigned choose_pivot(bool is_candidate, R size, unsigned label)
 {
     if constexpr (sizeof(R) == 8) {
@@ -33,11 +32,52 @@ template <int LANES, class R> DEVICE unsigned choose_pivot(bool is_candidate, R 
     return ~team_max<LANES>(is_candidate ? ~label : 0);
 }
 
-/* N lanes take a member, each with a row in registers. Rows stay in their lanes, and only learn their new places. */
-template <class T, int N> DEVICE void factor_small(const lu_panel &p)
+/* The row that a step has chosen: where it was, and its elements. */
+template <class T, int N> struct PivotOfLanes {
+    const T (&row)[N];
+    int from, lane;
+
+    DEVICE PivotOfLanes(const T (&row)[N], int j, bool is_candidate, int place) : row(row)
+    {
+        const unsigned chosen = choose_pivot<N>(is_candidate, magnitude(row[j]), place * 32 + lane_index());
+        from = chosen / 32, lane = chosen % 32;
+    }
+    DEVICE T operator[](int c) const { return from_lane(row[c], lane); }
+};
+
+template <class T, int N> struct PivotOfWarps {
+    struct Offer {
+        T row[N];
+        int place; /* negative if the warp has no candidate */
+    };
+    const T *row;
+    int from;
+
+    DEVICE PivotOfWarps(const T (&own)[N], int j, bool is_candidate, int place)
+    {
+        Offer *offers = shared_as<Offer>() + j % 2 * (PANEL_THREADS / 32), &mine = offers[threadIdx.x / 32];
+        const int best = choose_pivot<32>(is_candidate, magnitude(own[j]), place);
+        if (place == best)
+            UNROLL (c, N)
+                if (c >= j)
+                    mine.row[c] = own[c];
+        mine.place = best;
+        __syncthreads();
+        const int warp = min(lane_index(), blockDim.x / 32 - 1), offered = offers[warp].place;
+        const unsigned chosen = choose_pivot<32>(offered >= 0, magnitude(offers[warp].row[j]), offered * 32 + warp);
+        from = chosen / 32, row = offers[chosen % 32].row;
+    }
+    DEVICE T operator[](int c) const { return row[c]; }
+};
+
+/* A team takes a member, each thread with a row in registers. Rows stay in their threads, and only learn their new
+ * places. The team is N lanes, or a block. */
+template <class T, int N, bool BY_BLOCK> DEVICE void factor_in_registers(const lu_panel &p)
 {
-    const int64_t team = (int64_t(blockIdx.x) * SMALL_THREADS + threadIdx.x) / N, member = min(team, p.batch - 1);
-    const int own = threadIdx.x % N, m = p.m, n = p.n;
+    using Pivot = std::conditional_t<BY_BLOCK, PivotOfWarps<T, N>, PivotOfLanes<T, N>>;
+    const int64_t team = BY_BLOCK ? blockIdx.x : (int64_t(blockIdx.x) * SMALL_THREADS + threadIdx.x) / N;
+    const int64_t member = min(team, p.batch - 1);
+    const int own = BY_BLOCK ? threadIdx.x : threadIdx.x % N, m = p.m, n = p.n;
     T row[N], *a = address_of<T>(p.a, member, p.first, p.first);
     UNROLL (j, N)
         row[j] = load_or_zero(own < m && j < n, a + own + j * p.a.col_stride);
@@ -46,20 +86,18 @@ template <class T, int N> DEVICE void factor_small(const lu_panel &p)
     UNROLL (j, N) {
         if (j >= n)
             continue;
-        const unsigned label = place * 32 + lane_index();
-        const unsigned chosen = p.pivots.base ? choose_pivot<N>(place >= j && own < m, magnitude(row[j]), label)
-                                              : j * 32 + lane_index() - own + j;
-        const int from = chosen / 32, lane = chosen % 32;
+        const Pivot top(row, j, p.pivots.base ? place >= j && own < m : own == j, place);
+        const int from = top.from;
         exchanged = own == j ? from : exchanged;
         place = place == from ? j : place == j ? from : place;
 
-        const T pivot = from_lane(row[j], lane);
+        const T pivot = top[j];
         first_zero = !first_zero && pivot == 0 ? j + 1 : first_zero;
         if (place > j && pivot != 0)
             row[j] = quotient(row[j], pivot);
         UNROLL (c, N)
             if (c > j)
-                if (const T u = from_lane(row[c], lane); place > j)
+                if (const T u = top[c]; place > j)
                     row[c] = plus_product(row[c], -row[j], u);
     }
 
@@ -184,12 +222,13 @@ template <class T> DEVICE void reflect_panel(const qr_panel &p)
 }
 
 // clang-format off
-#define NAME_SMALL(order) template <class T> DEVICE void factor_small_##order(const lu_panel &p) { factor_small<T, order>(p); }
+#define NAME_SMALL(order) template <class T> DEVICE void factor_small_##order(const lu_panel &p) { factor_in_registers<T, order, false>(p); }
 EACH_SMALL_ORDER(NAME_SMALL)
+template <class T> DEVICE void factor_middling(const lu_panel &p) { factor_in_registers<T, MIDDLING_COLS, true>(p); }
 
 } // namespace
 
-#define DEFINE(...) DEFINE_KERNEL(factor_panel, PANEL_THREADS, lu_panel, __VA_ARGS__) \
+#define DEFINE(...) DEFINE_KERNEL(factor_panel, PANEL_THREADS, lu_panel, __VA_ARGS__) DEFINE_KERNEL(factor_middling, PANEL_THREADS, lu_panel, __VA_ARGS__) \
     DEFINE_KERNEL(swap_rows, SMALL_THREADS, row_swaps, __VA_ARGS__) DEFINE_KERNEL(reflect_panel, PANEL_THREADS, qr_panel, __VA_ARGS__) \
     DEFINE_KERNEL(factor_small_4, SMALL_THREADS, lu_panel, __VA_ARGS__) DEFINE_KERNEL(factor_small_8, SMALL_THREADS, lu_panel, __VA_ARGS__) \
     DEFINE_KERNEL(factor_small_16, SMALL_THREADS, lu_panel, __VA_ARGS__) DEFINE_KERNEL(factor_small_32, SMALL_THREADS, lu_panel, __VA_ARGS__)

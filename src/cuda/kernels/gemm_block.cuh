@@ -196,7 +196,7 @@ template <class T, bool LARGE, Layout A = UNKNOWN, Layout B = UNKNOWN> struct Pi
 
 template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned item)
 {
-    constexpr int ROWS = Pipeline<T, LARGE>::ROWS, MT = ROWS / 16, NT = BLOCK_COLS / 16, BAND = 16;
+    constexpr int ROWS = Pipeline<T, LARGE>::ROWS, MT = ROWS / 16, NT = BLOCK_COLS / 16;
     const Scalars<T> s(g);
     if (s.idle())
         return;
@@ -204,10 +204,12 @@ template <class T, bool LARGE> DEVICE void block_item(const gemm &g, unsigned it
     if (g.a_part == LOWER || g.b_part == UPPER) /* the deepest tiles go first */
         item = gridDim.x - 1 - item;
 
-    /* Tiles go in bands, so that the blocks that run together share operands in L2. */
+    /* Tiles go in bands, so that the blocks that run together share operands in L2. With a triangle in A, a band is
+     * narrow, so that its tiles are about as deep and the last to start are short. */
+    const unsigned band = g.a_part ? 4 : 16;
     const unsigned down = unsigned(g.m - 1) / ROWS + 1, across = unsigned(g.n - 1) / BLOCK_COLS + 1;
     const unsigned member = item / (down * across), tile = item - member * down * across;
-    const unsigned top = down <= BAND ? 0 : tile / (BAND * across) * BAND, height = min(BAND, down - top);
+    const unsigned top = down <= band ? 0 : tile / (band * across) * band, height = min(band, down - top);
     const int i0 = (top + (tile - top * across) % height) * ROWS, j0 = (tile - top * across) / height * BLOCK_COLS;
     const int m = min(ROWS, int(g.m) - i0), n = min(BLOCK_COLS, int(g.n) - j0);
     const int warp = warp_index(), wi = warp % 2 * 16, wj = warp / 2 * 8;

@@ -245,7 +245,8 @@ KERNEL make_rotations(const __grid_constant__ givens g)
 // clang-format off
 #define DEFINE(...) DEFINE_KERNEL(sum_flat, FLAT_THREADS, sum_work, __VA_ARGS__) DEFINE_KERNEL(sum_general, FLAT_THREADS, sum_work, __VA_ARGS__) \
     DEFINE_KERNEL(sum_tiles, FLAT_THREADS, sum_work, __VA_ARGS__) DEFINE_KERNEL(rotate, FLAT_THREADS, rotation_work, __VA_ARGS__)
-#define DEFINE_UPDATE(...) DEFINE_KERNEL(update_triangle, FLAT_THREADS, update_work, __VA_ARGS__)
+#define FOUR_BLOCKS FLAT_THREADS, 4
+#define DEFINE_UPDATE(...) DEFINE_KERNEL(update_triangle, FOUR_BLOCKS, update_work, __VA_ARGS__)
 #define DEFINE_TROPICAL(...) DEFINE_KERNEL(tropical, FLAT_THREADS, tropical_product, __VA_ARGS__)
 EACH_FLOATING_TYPE(DEFINE)
 EACH_BLAS_TYPE(DEFINE_UPDATE)

@@ -2,6 +2,7 @@
  * a warp keeps a strip of columns. A large one with few columns is a chain of blocks, each of which waits for the
  * unknowns of those before it. */
 #include "cuda/kernels/elements.cuh"
+#include "cuda/kernels/handover.cuh"
 #include "cuda/kernels/solve.h"
 
 namespace
@@ -163,13 +164,6 @@ template <class T> DEVICE void solve_strips(const strip_work &work)
         [&](const T &kept, T *element, bool exists) { store_if(exists, element, conjugate_if(s.a.conjugate, kept)); });
 }
 
-/* Another block wrote it, so it is read past the L1 cache. */
-template <class R> DEVICE R load_fresh(const R *p) { return __ldcg(p); }
-template <class R> DEVICE Complex<R> load_fresh(const Complex<R> *p)
-{
-    return {__ldcg((const R *)p), __ldcg((const R *)p + 1)};
-}
-
 /* Blocks take their rows in the order in which they start, so none waits for one that has yet to. The warps take turns
  * at the tiles before the diagonal, and have each in registers by the time its unknowns are ready. */
 template <class T> DEVICE void solve_chain(const chain_work &work)
@@ -178,7 +172,7 @@ template <class T> DEVICE void solve_chain(const chain_work &work)
     __shared__ unsigned ticket;
     const solve &s = work.s;
     if (threadIdx.x == 0)
-        ticket = atomicAdd(work.counters, 1);
+        ticket = atomicAdd(work.ticket, 1) + 1;
     __syncthreads();
     const unsigned chains = s.rhs * s.batch, chain = ticket % chains, block = ticket / chains,
                    member = chain / unsigned(s.rhs);
@@ -187,7 +181,7 @@ template <class T> DEVICE void solve_chain(const chain_work &work)
     const T alpha = value_for<T>(s.alpha), *a = address_of<T>(s.a, member, 0);
     T *x = address_of<T>(s.b, member, 0, chain % unsigned(s.rhs));
     T(*diagonal)[CHAIN_ROWS] = shared_as<T[CHAIN_ROWS]>(), (*sums)[CHAIN_ROWS] = diagonal + CHAIN_ROWS;
-    volatile unsigned *finished = work.counters + 1 + chain;
+    T *unknowns = (T *)work.unknowns + chain * round_up(s.n, CHAIN_ROWS) + lane;
 
     /* Rows and columns count in the order of the sweep. */
     auto index = [&](int64_t i) { return forward ? i : s.n - 1 - i; };
@@ -197,8 +191,10 @@ template <class T> DEVICE void solve_chain(const chain_work &work)
         return element_of(inside && j < s.n && alpha != 0, a, s.a, s.shape, s.transposed ? index(j) : row,
                           s.transposed ? row : index(j));
     };
+    /* With each row divided first, a step on the diagonal waits only for a shuffle and a product. */
+    const T pivot = element(top + lane), factor = inside && alpha != 0 ? quotient(from_real<T>(-1), pivot) : T{};
     UNROLL (u, CHAIN_ROWS / WARPS)
-        diagonal[warp + u * WARPS][lane] = element(top + warp + u * WARPS);
+        diagonal[warp + u * WARPS][lane] = element(top + warp + u * WARPS) * factor;
     T sum = warp == 0 ? -scaled(alpha, load_or_zero(inside && alpha != 0, x + row * s.b.row_stride)) : T{};
 
     const int64_t reach = max(top - s.shape.below - s.shape.above, int64_t(0)) / CHAIN_ROWS;
@@ -206,10 +202,7 @@ template <class T> DEVICE void solve_chain(const chain_work &work)
         T tile[CHAIN_ROWS];
         UNROLL (j, CHAIN_ROWS)
             tile[j] = element(earlier * CHAIN_ROWS + j);
-        while (*finished <= earlier)
-            continue;
-        __threadfence();
-        const T known = load_fresh(x + index(earlier * CHAIN_ROWS + lane) * s.b.row_stride);
+        const T known = awaited(unknowns + earlier * CHAIN_ROWS);
         T parts[4] = {sum};
         UNROLL (j, CHAIN_ROWS)
             parts[j % 4] = plus_product(parts[j % 4], tile[j], from_lane(known, j));
@@ -222,17 +215,13 @@ template <class T> DEVICE void solve_chain(const chain_work &work)
 
     UNROLL (w, WARPS - 1)
         sum = sum + sums[w + 1][lane];
-    const T factor = inside && alpha != 0 ? quotient(T{-1}, diagonal[lane][lane]) : T{};
-    UNROLL (j, CHAIN_ROWS - 1)
-        if (const T known = from_lane(sum * factor, j); lane > j)
-            sum = plus_product(sum, diagonal[j][lane], known);
-    store_if(inside, x + row * s.b.row_stride, sum * factor);
-    __threadfence();
-    __syncwarp();
-    while (lane == 0 && *finished < block) /* a narrow band has not waited for the block before */
-        continue;
-    if (lane == 0)
-        *finished = block + 1;
+    sum = sum * factor;
+    UNROLL (j, CHAIN_ROWS - 1) {
+        const T next = plus_product(sum, diagonal[j][lane], from_lane(sum, j));
+        sum = lane > j ? next : sum;
+    }
+    hand_over(unknowns + top, sum);
+    store_if(inside, x + row * s.b.row_stride, sum);
 }
 
 // clang-format off

@@ -6,6 +6,9 @@
 
 enum { SMALL_THREADS = 128, CHAIN_THREADS = 256, CHAIN_ROWS = 32, PANEL_THREADS = 512, SWAP_COLS = 8 };
 
+/* A block keeps a panel of this many columns in registers. Each of its warps offers a row, on alternate steps. */
+enum { MIDDLING_COLS = 16, MIDDLING_BYTES = 2 * PANEL_THREADS / 32 * (MIDDLING_COLS + 1) * 16 };
+
 /* F(order) for each size of the kernels that keep a row or a column in registers. */
 #define EACH_SMALL_ORDER(F) F(4) F(8) F(16) F(32)
 
@@ -29,7 +32,8 @@ struct strip_work {
 
 struct chain_work {
     struct solve s;
-    unsigned *counters; /* zeros: the next ticket, and then the blocks that each column has finished */
+    void *unknowns;   /* of each column in turn, in the order of the sweep and in whole blocks; all pending */
+    unsigned *ticket; /* the last one taken; -1 at first */
 };
 
 #endif

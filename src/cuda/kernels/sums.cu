@@ -148,6 +148,21 @@ template <class T> DEVICE void multiply_vector(const matvec_work &work)
     }
 }
 
+/* Lane l gets the warp's sum of x[l % COUNT]. Each of the first exchanges halves the numbers that a lane holds. */
+template <class T, int COUNT> DEVICE T sum_each(T (&x)[COUNT])
+{
+    UNROLL (stage, 5) {
+        const int apart = 1 << stage;
+        const bool upper = apart < COUNT && lane_index() & apart;
+        UNROLL (i, COUNT)
+            if (i % (2 * apart) == 0) {
+                const T other = x[apart < COUNT ? i + apart : i];
+                x[i] = (upper ? other : x[i]) + from_lane(upper ? x[i] : other, lane_index() ^ apart);
+            }
+    }
+    return x[0];
+}
+
 /* A block reads one stored tile of a mirrored matrix, and multiplies by it and by its mirror image. A warp takes 16
  * columns, and a lane 4 rows. */
 template <class T> DEVICE void multiply_mirrored(const mirror_work &work)
@@ -176,16 +191,16 @@ template <class T> DEVICE void multiply_mirrored(const mirror_work &work)
                                             triangle * (lane + 32 * r - first - u) >= 0,
                                         a + col * p.a.col_stride + bend_at(&p.shape, col) + 32 * r);
         }
+        T along[AHEAD] = {};
         UNROLL (u, AHEAD) {
-            T along = {};
             UNROLL (r, ROWS) {
                 const bool diagonal = triangle && lane + 32 * r == first + u;
                 down[r] = plus_product(down[r], made_real_if(diagonal && p.shape.hermitian, as[u][r]), x_cols[u]);
-                along = diagonal ? along : plus_product(along, conjugate_if(p.shape.hermitian, as[u][r]), x_rows[r]);
+                along[u] =
+                    diagonal ? along[u] : plus_product(along[u], conjugate_if(p.shape.hermitian, as[u][r]), x_rows[r]);
             }
-            if (along = team_sum(along); lane == 0)
-                alongs[first + u] = along;
         }
+        alongs[first + lane % AHEAD] = sum_each(along);
     }
     UNROLL (r, ROWS)
         downs[warp][lane + 32 * r] = down[r];

@@ -11,6 +11,8 @@
 
 #include "core/operation.h"
 
+enum { ALL_PENDING = 0xff }; /* see handover.cuh */
+
 /* Divides numbers below 2^31 with a multiplication. */
 struct divisor {
     unsigned value, multiplier, shift;
