@@ -55,7 +55,7 @@ static void check_rank_k(const struct function *f)
                                                                           : random_between(0, 1) ? N
                                                                                                  : turned;
     const int trans_b = general ? random_operation() : trans_a == N ? turned : N;
-    const int64_t n = deep ? 40 : size_for(f), k = deep ? 3000 : size_for(f);
+    const int64_t n = deep ? 40 : size_for(f), k = deep ? 8500 : size_for(f);
     const char beta_type = (char)(hermitian ? real_type_of(f->scalar) : f->scalar);
     const double complex alpha = nonzero_scalar(f->scalar), beta = random_scalar(beta_type);
     const struct operand a = random_input(f->in, stored_as(trans_a, n, k), f->count);

@@ -55,7 +55,7 @@ hipError_t solve_with(const struct job *job, int64_t n, int64_t rhs, struct view
 hipError_t invert_triangle(const struct job *job, int64_t n, struct view a, int triangle, bool unit,
                            struct view inverse)
 {
-    const int64_t most = max64(round_up(n / 6, 32), 256);
+    const int64_t most = max64(round_up(n / 6, 32), job->batch < 16 ? 256 : 32);
     TRY(set_identity(job, n, inverse));
     for (int64_t j = 0; j < n; j += most) {
         const int64_t width = min64(most, n - j), top = triangle == LOWER ? j : 0,

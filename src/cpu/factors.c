@@ -17,8 +17,17 @@ static hipError_t solve_whole(const struct solve *s)
                                      s->batch,
                                      arithmetic_time(type, (n / 2 + 16) * n * columns),
                                      max64(DENSE_SCRATCH_BYTES, s->b.row_stride == 1 ? 0 : s->n * element_size(type)),
-                                     false};
+                                     .least_cols = 256 / element_size(type)};
     return share_blocks(&work);
+}
+
+/* A block of a packed matrix has the same bend, and another stride. */
+static struct view packed_from(struct view a, const struct structure *shape, int64_t row, int64_t col)
+{
+    a = view_from(a, 0, row, col);
+    a.offset += bend_at(shape, col);
+    a.col_stride += shape->bend * col;
+    return a;
 }
 
 /* A long column goes in blocks, so that most of its work is matrix-vector products, which the threads share. */
@@ -26,7 +35,7 @@ hipError_t cpu_solve(const struct solve *s)
 {
     enum { BLOCK = 256 };
     const struct scalar alpha = resolved(&s->alpha, 0);
-    const bool is_full = !s->shape.bend && max64(s->shape.below, s->shape.above) == ALL_DIAGONALS;
+    const bool is_full = max64(s->shape.below, s->shape.above) == ALL_DIAGONALS;
     if (s->n <= 2 * BLOCK || !is_full || s->rhs > 1 || !known_to_be(&alpha, 1) || (s->a.conjugate && !s->transposed))
         return solve_whole(s);
     const bool lower = s->shape.above == 0, forward = lower != s->transposed;
@@ -34,7 +43,7 @@ hipError_t cpu_solve(const struct solve *s)
         struct solve block = *s;
         block.n = min64(BLOCK, s->n - done);
         const int64_t first = forward ? done : s->n - done - block.n, rest = lower ? first + block.n : 0;
-        block.a = view_from(s->a, 0, first, first);
+        block.a = packed_from(s->a, &s->shape, first, first);
         block.b = view_from(s->b, 0, first, 0);
         const struct view others = view_from(s->b, 0, rest, 0);
         const struct matvec coupling = {lower ? s->n - rest : first,
@@ -42,10 +51,11 @@ hipError_t cpu_solve(const struct solve *s)
                                         s->batch,
                                         constant(-1),
                                         constant(1),
-                                        view_from(s->a, 0, rest, first),
+                                        packed_from(s->a, &s->shape, rest, first),
                                         s->transposed ? others : block.b,
                                         s->transposed ? block.b : others,
-                                        .transposed = s->transposed};
+                                        {.bend = s->shape.bend},
+                                        s->transposed};
         if (coupling.m && s->transposed)
             TRY(cpu_matvec(&coupling));
         TRY(solve_whole(&block));
@@ -58,7 +68,8 @@ hipError_t cpu_solve(const struct solve *s)
 static hipError_t share_panels(block_kernel *kernel, const void *problem, int type, int64_t m, int64_t n, int64_t batch)
 {
     const double nanoseconds = arithmetic_time(type, (double)m * (double)n * ((double)n + 32)) * (double)batch;
-    return share_blocks(&(struct shared_work){kernel, problem, 1, 1, batch, nanoseconds, DENSE_SCRATCH_BYTES, false});
+    return share_blocks(
+        &(struct shared_work){kernel, problem, 1, 1, batch, nanoseconds, .scratch_bytes = DENSE_SCRATCH_BYTES});
 }
 
 hipError_t cpu_lu_panel(const struct lu_panel *p)

@@ -7,8 +7,9 @@ static hipError_t share_map(block_kernel *kernel, const void *problem, int type,
                             size_t scratch_bytes)
 {
     const double columns = (double)n * (double)batch;
-    return share_blocks(&(struct shared_work){
-        kernel, problem, m, n, batch, streaming_time(type, (double)m * columns, columns), scratch_bytes, false});
+    return share_blocks(&(struct shared_work){kernel, problem, m, n, batch,
+                                              streaming_time(type, (double)m * columns, columns),
+                                              .scratch_bytes = scratch_bytes});
 }
 
 hipError_t cpu_matrix_map(const struct matrix_map *map)
@@ -49,8 +50,10 @@ static hipError_t share_sum(const struct matrix_sum *p)
 
 hipError_t cpu_matrix_sum(const struct matrix_sum *sum)
 {
-    if (sum->n == 1)
-        return share_sum(sum);
+    if (sum->n == 1 && is_brief(sum->m, sum->batch) && !converts(sum)) {
+        cpu.kernels[sum->c.type]->matrix_sum(sum, &(struct block){0, sum->m, 0, 1, 0, 1}, NULL);
+        return hipSuccess;
+    }
     const struct matrix_sum turned = down_columns(*sum);
     return share_sum(&turned);
 }
@@ -75,7 +78,7 @@ hipError_t cpu_triangle_update(const struct triangle_update *u)
     const double columns = (double)u->n * (double)u->batch,
                  nanoseconds = streaming_time(u->a.type, columns * (double)u->n / 2, 8 * columns);
     return share_blocks(&(struct shared_work){cpu.kernels[u->a.type]->triangle_update, u, u->n, u->n, u->batch,
-                                              nanoseconds, DENSE_SCRATCH_BYTES, true});
+                                              nanoseconds, DENSE_SCRATCH_BYTES, .is_uneven = true});
 }
 
 hipError_t cpu_tropical_product(const struct tropical_product *p)

@@ -38,7 +38,8 @@ hipError_t share_blocks(const struct shared_work *work)
     if (by_members)
         members = ceil_div(work->batch, tasks);
     else if (work->n >= tasks)
-        cols = round_up(ceil_div(work->n, tasks), work->n >= 64 * tasks ? 32 : 1);
+        cols = max64(round_up(ceil_div(work->n, tasks), work->n >= 64 * tasks ? 32 : 1),
+                     min64(work->least_cols, ceil_div(work->n * work->batch, threads)));
     else
         rows = round_up(ceil_div(work->m, tasks), ROW_GRAIN);
     struct block_job job = {work, cut_into(work->m, work->n, work->batch, rows, cols, members)};

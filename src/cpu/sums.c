@@ -30,7 +30,7 @@ static void reduce_parts(void *context, struct share *share)
                                                             min64((part + 1) * job->part_size, r->n));
 }
 
-hipError_t cpu_reduction(const struct reduction *r)
+__attribute__((noinline)) static hipError_t reduce_shared(const struct reduction *r)
 {
     const int64_t part_size =
         round_up(max64(LEAST_PART_BYTES / element_size(r->x.type), ceil_div(r->n, MOST_PARTS)), 64);
@@ -46,6 +46,14 @@ hipError_t cpu_reduction(const struct reduction *r)
             job.tallies[0] = combined(r->kind, job.tallies[0], job.tallies[part]);
         write_result(r, job.member, job.tallies[0]);
     }
+    return hipSuccess;
+}
+
+hipError_t cpu_reduction(const struct reduction *r)
+{
+    if (!is_brief(r->n, r->batch))
+        return reduce_shared(r);
+    write_result(r, 0, cpu.kernels[r->x.type]->reduce(r, 0, 0, r->n));
     return hipSuccess;
 }
 
@@ -119,10 +127,10 @@ hipError_t cpu_matvec(const struct matvec *p)
                   diagonals = p->shape.banded ? p->shape.below + p->shape.above + 1 : INT64_MAX;
     struct matvec_job job = {*p, p->transposed ? p->n : p->m, p->transposed ? p->m : p->n, .parts = 1};
     const double elements = (double)job.outputs * (double)min64(job.terms, diagonals);
-    const double nanoseconds = streaming_time(p->a.type, elements / 2, 4 * (double)p->n) * (double)p->batch;
+    const double nanoseconds = streaming_time(p->a.type, elements / 2, 8 * (double)p->n) * (double)p->batch;
 
     /* A long column streams best, and each block of outputs has to go through x. */
-    const int64_t pieces = p->batch >= 16 ? 1 : (int64_t)fmin(elements * (double)size / LEAST_PART_BYTES / 2, 32);
+    const int64_t pieces = p->batch >= 16 ? 1 : (int64_t)fmin(elements * (double)size / LEAST_PART_BYTES, 32);
     const bool is_dense = diagonals >= job.terms && !is_16_bit(p->a.type);
     job.block_outputs =
         clamp64(round_up(ceil_div(job.outputs, max64(pieces, 1)), 16), p->transposed ? 16 : 16384 / size, 8192);

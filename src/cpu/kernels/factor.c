@@ -51,28 +51,28 @@ static void factor_panel(const struct lu_panel *p, int64_t member)
 }
 
 /* Takes the earlier columns out of `height` elements of column j, from row `first` on. */
-INLINE void eliminate(int height, vector *a, int m, int j, int first)
+INLINE void eliminate(int height, vector *a, int pitch, int j, int first)
 {
-    vector sums[4], *column = a + j * m;
+    vector sums[4], *column = a + j * pitch;
     UNROLL (r, height)
         sums[r] = column[first + r];
     for (int p = 0; p < min64(first, j); p++) {
         const struct factor u = factor_of(-column[p]);
         UNROLL (r, height)
-            sums[r] = times_plus(a[first + r + p * m], u, sums[r]);
+            sums[r] = times_plus(a[first + r + p * pitch], u, sums[r]);
     }
     UNROLL (r, height) {
         UNROLL (p, r)
             if (first + p < j)
-                sums[r] = times_plus(a[first + r + (first + p) * m], factor_of(-sums[p]), sums[r]);
+                sums[r] = times_plus(a[first + r + (first + p) * pitch], factor_of(-sums[p]), sums[r]);
         column[first + r] = sums[r];
     }
 }
 
 /* Exchanges rows i and j in the lanes that are chosen. */
-INLINE void exchange_rows(vector *a, int m, int n, int i, int j, lane_mask chosen)
+INLINE void exchange_rows(vector *a, int pitch, int n, int i, int j, lane_mask chosen)
 {
-    for (vector *column = a; column < a + n * m; column += m) {
+    for (vector *column = a; column < a + n * pitch; column += pitch) {
         const vector top = column[j], other = column[i];
         column[j] = choose(chosen, other, top);
         column[i] = choose(chosen, top, other);
@@ -82,18 +82,16 @@ INLINE void exchange_rows(vector *a, int m, int n, int i, int j, lane_mask chose
 /* Each lane has its own pivots. */
 static void factor_interleaved(const struct lu_panel *p, vector *a, int64_t first, int count)
 {
-    const int m = (int)p->m, n = (int)p->n;
-    int *pivots[LANES];
-    vector singular = {0};
-    for (int lane = 0; lane < count; lane++)
-        pivots[lane] = pivots_of(p, first + lane);
+    enum { FEW_ROWS = LANES }; /* going through them all is quicker than a mispredicted branch */
+    const int m = (int)p->m, n = (int)p->n, pitch = pitch_for(m);
+    vector singular = {0}, chosen[SMALL_ORDER];
     for (int j = 0; j < n; j++) {
-        vector *column = a + j * m, rows = splat((real)j);
+        vector *column = a + j * pitch, rows = splat((real)j);
         int i = 0;
         for (; j && i + 4 <= m; i += 4)
-            eliminate(4, a, m, j, i);
+            eliminate(4, a, pitch, j, i);
         for (; j && i < m; i++)
-            eliminate(1, a, m, j, i);
+            eliminate(1, a, pitch, j, i);
 
         vector pivot = column[j], largest = magnitudes(pivot);
         for (i = j + 1; p->pivots.base && i < m; i++) {
@@ -102,14 +100,13 @@ static void factor_interleaved(const struct lu_panel *p, vector *a, int64_t firs
             pivot = choose(wins, column[i], pivot);
             rows = choose(wins, splat((real)i), rows);
         }
-        uint32_t wanted = 0; /* a bit for each row that some lane has chosen */
-        for (int lane = 0; p->pivots.base && lane < count; lane++) {
-            const int row = (int)rows[lane * PARTS];
-            pivots[lane][j] = (int)p->first + row + 1;
-            wanted |= 1U << row;
-        }
-        for (wanted &= ~(1U << j); wanted; wanted &= wanted - 1)
-            exchange_rows(a, m, n, __builtin_ctz(wanted), j, rows == (real)__builtin_ctz(wanted));
+        chosen[j] = rows;
+        uint32_t wanted =
+            m - j <= FEW_ROWS ? (1ULL << m) - 1 : 0; /* a bit for each row that some lane may have chosen */
+        for (int lane = 0; m - j > FEW_ROWS && lane < count; lane++)
+            wanted |= 1U << (int)rows[lane * PARTS];
+        for (wanted &= p->pivots.base ? ~1U << j : 0; wanted; wanted &= wanted - 1)
+            exchange_rows(a, pitch, n, __builtin_ctz(wanted), j, rows == (real)__builtin_ctz(wanted));
 
         const vector divisor = choose(largest == 0, splat_number((struct number){1, 0}), pivot);
         singular = choose((largest == 0) & (singular == 0), splat((real)(j + 1)), singular);
@@ -117,7 +114,9 @@ static void factor_interleaved(const struct lu_panel *p, vector *a, int64_t firs
             column[i] = quotient(column[i], divisor);
     }
     for (int lane = 0; lane < count; lane++) {
-        int *info = p->info + first + lane;
+        int *info = p->info + first + lane, *pivots = pivots_of(p, first + lane);
+        for (int j = 0; pivots && j < n; j++)
+            pivots[j] = (int)p->first + (int)chosen[j][lane * PARTS] + 1;
         if (!p->first || !*info)
             *info = singular[lane * PARTS] != 0 ? (int)p->first + (int)singular[lane * PARTS] : 0;
     }
@@ -135,9 +134,9 @@ void VARIANT(lu_panel)(const void *problem, const struct block *block, void *scr
             continue;
         }
         const struct lanes lanes = members_as_lanes(&a, member, end);
-        interleave_matrix(scratch, &lanes, a.col_stride, p->m, p->n);
+        interleave_matrix(scratch, pitch_for(p->m), &lanes, a.col_stride, p->m, p->n);
         factor_interleaved(p, scratch, member, lanes.count);
-        deinterleave_matrix(&lanes, a.col_stride, scratch, p->m, p->n);
+        deinterleave_matrix(&lanes, a.col_stride, scratch, pitch_for(p->m), p->m, p->n);
     }
 }
 

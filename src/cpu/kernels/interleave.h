@@ -44,18 +44,25 @@ INLINE struct lanes members_as_lanes(const struct view *v, int64_t first, int64_
     return lanes;
 }
 
-/* Whole m by n matrices, which are packed in `vectors`. */
-INLINE void interleave_matrix(vector *vectors, const struct lanes *lanes, int64_t ld, int64_t m, int64_t n)
+/* Whole m by n matrices, whose columns in `vectors` are `pitch` apart. */
+INLINE void interleave_matrix(vector *vectors, int64_t pitch, const struct lanes *lanes, int64_t ld, int64_t m,
+                              int64_t n)
 {
-    for (int64_t j = 0; j < (ld == m ? 1 : n); j++)
-        VARIANT(interleave)(vectors + j * m, 1, lanes, j * ld * STORED_BYTES, ld == m ? m * n : m);
+    const bool one_run = ld == m && pitch == m;
+    for (int64_t j = 0; j < (one_run ? 1 : n); j++)
+        VARIANT(interleave)(vectors + j * pitch, 1, lanes, j * ld * STORED_BYTES, one_run ? m * n : m);
 }
 
-INLINE void deinterleave_matrix(const struct lanes *lanes, int64_t ld, const vector *vectors, int64_t m, int64_t n)
+INLINE void deinterleave_matrix(const struct lanes *lanes, int64_t ld, const vector *vectors, int64_t pitch, int64_t m,
+                                int64_t n)
 {
-    for (int64_t j = 0; j < (ld == m ? 1 : n); j++)
-        VARIANT(deinterleave)(lanes, j * ld * STORED_BYTES, vectors + j * m, 1, ld == m ? m * n : m);
+    const bool one_run = ld == m && pitch == m;
+    for (int64_t j = 0; j < (one_run ? 1 : n); j++)
+        VARIANT(deinterleave)(lanes, j * ld * STORED_BYTES, vectors + j * pitch, 1, one_run ? m * n : m);
 }
+
+/* Off a power of two, so that a row does not crowd into a few sets of the cache. */
+INLINE int pitch_for(int64_t m) { return (int)m + (m % 16 == 0); }
 
 /* Says whether small problems are worth interleaving. It depends on the whole batch, never on a thread's share. */
 INLINE bool suits_interleaving(int64_t batch) { return 2 * batch > LANES && LANES > 1; }

@@ -29,13 +29,6 @@ INLINE struct number x_at(const struct pass *s, int64_t i)
     return number_at(s->x + i * s->p->x.row_stride * STORED_BYTES);
 }
 
-INLINE void add_number(char *sum, struct number x)
-{
-    ((real *)sum)[0] += x.re;
-    if (IS_COMPLEX)
-        ((real *)sum)[PARTS - 1] += x.im;
-}
-
 INLINE lane_mask first_lanes(int count) { return (lane_mask)(word_numbers() < count * ELEMENT_WORDS); }
 
 /* Lane c gets the total of real dots[c], as in a transposition that adds. */
@@ -73,8 +66,9 @@ INLINE void add_vector(bool down, bool along, int columns, struct group *g, int6
         const int end = own ? (int)clamp64(own[c].end - i, 0, count) : count;
         const lane_mask used = first_lanes(end) & ~first_lanes(own ? (int)clamp64(own[c].first - i, 0, count) : 0);
         const char *from = g->column[c] + i * STORED_BYTES;
-        const vector a =
-            own ? choose(used, load_some_stored(from, end), (vector){0}) : gather(from, STORED_BYTES, count);
+        vector a = own ? choose(used, load_some_stored(from, end), (vector){0}) : gather(from, STORED_BYTES, count);
+        if (down && along)
+            KEEP_IN_REGISTER(a);
         if (down)
             sum = own ? choose(used, times_plus(a, g->factors[c], sum), sum) : times_plus(a, g->factors[c], sum);
         if (along)
@@ -199,10 +193,46 @@ INLINE void store_outputs(const struct pass *s, int64_t member, struct rows outp
     }
 }
 
+/* A batch of tiny matrices, with a member in each lane. */
+static bool suits_members(const struct matvec *p)
+{
+    return !IS_HALF && suits_interleaving(p->batch) && p->m * p->n * PARTS <= 128 && !p->shape.banded &&
+           !p->shape.bend && !p->alpha.device && !p->beta.device && !known_to_be(&p->alpha, 0) &&
+           p->x.row_stride == 1 && p->y.row_stride == 1;
+}
+
+static void multiply_members(const struct matvec *p, const struct block *block, vector *a)
+{
+    const int64_t outputs = block->rows, terms = block->cols, end = block->member + block->members;
+    const int64_t output_step = p->transposed ? p->m : 1, term_step = p->transposed ? 1 : p->m;
+    const struct number alpha = number_of(p->alpha), beta = number_of(p->beta);
+    const vector signs = signs_for(p->a.conjugate);
+    vector *x = a + outputs * terms, *y = x + terms;
+    for (int64_t first = block->member; first < end; first += LANES) {
+        const struct lanes as = members_as_lanes(&p->a, first, end), xs = members_as_lanes(&p->x, first, end),
+                           ys = members_as_lanes(&p->y, first, end);
+        interleave_matrix(a, p->m, &as, p->a.col_stride, p->m, p->n);
+        VARIANT(interleave)(x, 1, &xs, 0, terms);
+        if (!is_zero(beta))
+            VARIANT(interleave)(y, 1, &ys, 0, outputs);
+        for (int64_t i = 0; i < outputs; i++) {
+            vector sum = {0};
+            for (int64_t j = 0; j < terms; j++)
+                sum = times_plus(signed_by(a[i * output_step + j * term_step], signs), factor_of(x[j]), sum);
+            y[i] = is_zero(beta) ? scaled(sum, alpha) : scaled(sum, alpha) + scaled(y[i], beta);
+        }
+        VARIANT(deinterleave)(&ys, 0, y, 1, outputs);
+    }
+}
+
 /* The block's rows are outputs, and its columns are terms. */
 void VARIANT(matvec)(const void *problem, const struct block *block, void *scratch)
 {
     const struct matvec *p = problem;
+    if (suits_members(p)) {
+        multiply_members(p, block, scratch);
+        return;
+    }
     const struct rows outputs = {block->row, block->row + block->rows}, terms = {block->col, block->col + block->cols};
     struct pass s = {p, .sums = scratch, .first_output = block->row, .conjugate = p->a.conjugate || p->shape.hermitian};
     const bool is_plain = !p->shape.banded && p->x.row_stride == 1 && p->m <= X_RUN;

@@ -66,6 +66,13 @@ INLINE void put_number(void *p, struct number x)
     ((real *)p)[0] = x.re;
 }
 
+INLINE void add_number(char *sum, struct number x)
+{
+    ((real *)sum)[0] += x.re;
+    if (IS_COMPLEX)
+        ((real *)sum)[PARTS - 1] += x.im;
+}
+
 INLINE struct number product_of(struct number x, struct number y)
 {
     if (!IS_COMPLEX)

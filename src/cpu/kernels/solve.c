@@ -4,7 +4,7 @@
 #include "cpu/kernels/interleave.h"
 #include "cpu/kernels/runs.h"
 
-enum { WIDTH = 4 / PARTS, HEIGHT = VECTOR_REGISTERS / 8, A_AT = 4 << 20, RECIPROCALS_AT = 8 << 20 };
+enum { WIDTH = 4 / PARTS, HEIGHT = VECTOR_REGISTERS / 8, SHORT_RUN = 32, RECIPROCALS_AT = 8 << 20 };
 
 /* op(A) as a lower triangle, and X to match; an upper one is walked backwards. A's steps are in bytes. */
 struct system {
@@ -22,11 +22,11 @@ INLINE vector minus_product(bool interleaved, const struct system *s, int i, int
 {
     const char *a = s->a + i * s->row_step + p * s->col_step;
     const vector re = interleaved ? factor_of(load(a)).re : splat(((const real *)a)[0]);
-    x = madd(-re, y, x);
+    x = madd(re, -y, x);
     if (!IS_COMPLEX)
         return x;
     const vector im = interleaved ? SHUFFLE(load(a), load(a), IMAGINARY_PART) : splat(((const real *)a)[PARTS - 1]);
-    return madd(im * s->signs, swap_parts(y), x);
+    return madd(im, swap_parts(y) * s->signs, x);
 }
 
 INLINE void solve_tile(bool interleaved, int height, int width, const struct system *s, vector *x, int first, int zeros)
@@ -65,6 +65,8 @@ INLINE void substitute(bool interleaved, struct system s, int columns, bool from
     int j = 0;
     for (; j + WIDTH <= columns; j += WIDTH)
         solve_strip(interleaved, WIDTH, &s, s.x + j * s.x_col, from_identity ? j : 0);
+    for (; WIDTH > 2 && j + 2 <= columns; j += 2)
+        solve_strip(interleaved, 2, &s, s.x + j * s.x_col, from_identity ? j : 0);
     for (; j < columns; j++)
         solve_strip(interleaved, 1, &s, s.x + j * s.x_col, from_identity ? j : 0);
 }
@@ -159,8 +161,8 @@ static void invert_members(const struct solve *p, struct system s, int64_t first
     vector singular = {0};
     for (int j = n - 1; j >= 0; j--) {
         for (int i = 0; i < n; i++)
-            s.x[i + j * n] = (vector){0};
-        s.x[j + j * n] = splat_number((struct number){1, 0});
+            s.x[i + j * s.x_col] = (vector){0};
+        s.x[j + j * s.x_col] = splat_number((struct number){1, 0});
         singular = choose(magnitudes(load(s.a + j * (s.row_step + s.col_step))) == 0, splat((real)j + 1), singular);
     }
     const struct system lower = oriented(true, s, true, false, false, true, NULL),
@@ -170,47 +172,65 @@ static void invert_members(const struct solve *p, struct system s, int64_t first
 
     int places[SMALL_ORDER][LANES]; /* where each column goes */
     struct lanes to = members_as_lanes(&p->b, first, first + count), columns = to;
-    for (int lane = 0; lane < count; lane++) {
-        const int *pivots = p->pivots.base ? (const int *)address_in(&p->pivots, first + lane, 0, 0) : NULL;
-        for (int j = 0; j < n; j++)
+    for (int j = 0; j < n; j++)
+        UNROLL (lane, LANES)
             places[j][lane] = j;
-        for (int j = 0; pivots && j < n; j++) {
-            const int other = (int)clamp64(pivots[j] - 1LL, 0, n - 1), kept = places[j][lane];
+    const int *pivots = p->pivots.base ? (const int *)address_in(&p->pivots, first, 0, 0) : NULL;
+    for (int j = 0; pivots && j < n; j++) {
+        for (int lane = 0; lane < count; lane++) {
+            const int other = (int)clamp64(pivots[j + lane * p->pivots.batch_stride] - 1LL, 0, n - 1),
+                      kept = places[j][lane];
             places[j][lane] = places[other][lane];
             places[other][lane] = kept;
         }
-        p->info[first + lane] = (int)singular[lane * PARTS];
     }
+    for (int lane = 0; lane < count; lane++)
+        p->info[first + lane] = (int)singular[lane * PARTS];
     for (int j = 0; j < n; j++) {
         for (int lane = 0; lane < count; lane++)
             columns.at[lane] = to.at[lane] + places[j][lane] * p->b.col_stride * STORED_BYTES;
-        VARIANT(deinterleave)(&columns, 0, s.x + j * n, 1, n);
+        VARIANT(deinterleave)(&columns, 0, s.x + j * s.x_col, 1, n);
     }
 }
 
 static void solve_members(const struct solve *p, const struct block *block, struct number alpha, char *scratch)
 {
-    vector *a = (vector *)scratch, *reciprocals = a + p->n * p->n, *x = reciprocals + p->n;
+    vector *a = (vector *)scratch, *reciprocals = a + pitch_for(p->n) * p->n, *x = reciprocals + p->n;
     const bool by_rows = p->b.row_stride != 1;
     const int64_t n = p->n, cols = block->cols, end = block->member + block->members;
     const int64_t ld = by_rows ? p->b.row_stride : p->b.col_stride, run = by_rows ? cols : n, runs = by_rows ? n : cols;
+    const int64_t pitch = pitch_for(run);
     const struct view b = view_from(p->b, 0, 0, block->col);
-    const struct system stored_system = {
-        (const char *)a,          VECTOR_BYTES, n * VECTOR_BYTES, .x = x, .x_row = by_rows ? cols : 1,
-        .x_col = by_rows ? 1 : n, .n = (int)n};
+    const struct system stored_system = {(const char *)a,
+                                         VECTOR_BYTES,
+                                         pitch_for(n) * VECTOR_BYTES,
+                                         .x = x,
+                                         .x_row = by_rows ? pitch : 1,
+                                         .x_col = by_rows ? 1 : pitch,
+                                         .n = (int)n};
     for (int64_t first = block->member; first < end; first += LANES) {
         const struct lanes matrices = members_as_lanes(&p->a, first, end), columns = members_as_lanes(&b, first, end);
-        interleave_matrix(a, &matrices, p->a.col_stride, n, n);
+        interleave_matrix(a, pitch_for(n), &matrices, p->a.col_stride, n, n);
         if (p->inverts) {
             invert_members(p, stored_system, first, matrices.count, reciprocals);
             continue;
         }
         const struct system s = oriented(true, stored_system, p->shape.above == 0, p->transposed, p->a.conjugate,
                                          p->shape.unit, reciprocals);
-        interleave_matrix(x, &columns, ld, run, runs);
-        scale_vectors(x, n * cols, alpha);
+        interleave_matrix(x, pitch, &columns, ld, run, runs);
+        scale_vectors(x, pitch * runs, alpha);
         substitute_interleaved(&s, (int)cols, false);
-        deinterleave_matrix(&columns, ld, x, run, runs);
+        deinterleave_matrix(&columns, ld, x, pitch, run, runs);
+    }
+}
+
+/* The next column's vectors would straddle this one's stores, and wait for them to reach the cache. */
+INLINE void add_singly(char *y, const char *x, bool conjugate, struct number factor, int64_t count)
+{
+#pragma GCC unroll 4
+    for (int64_t at = 0; at < count * STORED_BYTES; at += STORED_BYTES) {
+        add_number(y + at, product_of(conjugate_if(conjugate, number_at(x + at)), factor));
+        __asm__("" ::: "memory"); /* keeps the compiler from making vectors of it */
     }
 }
 
@@ -232,8 +252,11 @@ static void solve_run(const struct solve *p, const char *a, char *x)
             value = first_of(quotient(
                 splat_number(value), splat_number(conjugate_if(p->a.conjugate, number_at(column + j * STORED_BYTES)))));
         put_number(x + j * STORED_BYTES, value);
-        if (!p->transposed)
-            add_multiple(x + at, column + at, signs_for(p->a.conjugate), (struct number){-value.re, -value.im}, count);
+        const struct number factor = {-value.re, -value.im};
+        if (!p->transposed && count > SHORT_RUN / PARTS)
+            add_multiple(x + at, column + at, signs_for(p->a.conjugate), factor, count);
+        else if (!p->transposed)
+            add_singly(x + at, column + at, p->a.conjugate, factor, count);
     }
 }
 

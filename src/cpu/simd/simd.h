@@ -24,6 +24,13 @@
 #define UNROLL(i, count) _Pragma("GCC unroll 16") for (int i = 0, i##_end = (count); (i) < i##_end; (i)++)
 #endif
 
+/* Keeps the compiler from loading a vector again for each of its uses. */
+#ifdef __x86_64__
+#define KEEP_IN_REGISTER(v) __asm__("" : "+v"(v))
+#else
+#define KEEP_IN_REGISTER(v) (void)(v)
+#endif
+
 enum { WORDS = VECTOR_BYTES / 4 };
 
 typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
