@@ -19,6 +19,8 @@ from pathlib import Path
 
 from bench.rivals import Contender, cpu_contenders
 
+ASIDE = "/optimised"
+
 
 @dataclass
 class Case:
@@ -34,7 +36,12 @@ class Case:
 
     def peer(self, without: str | None = None) -> str | None:
         routes = [r for r in self.times if r.split("/")[0] not in ("outcrop", without) and r not in self.wrong]
-        return min(routes, key=self.median, default=None)
+        return min((r for r in routes if not r.endswith(ASIDE)), key=self.median, default=None)
+
+    def aside(self) -> float | None:
+        """The ratio to MKL with an optimised handle, whose set-up is not timed."""
+        times = [self.median(r) for r in self.times if r.endswith(ASIDE) and r not in self.wrong]
+        return min(times) / self.median("outcrop") if times else None
 
     def ratio(self, without: str | None = None) -> float | None:
         peer = self.peer(without)
@@ -110,10 +117,11 @@ def shown(value: float | None) -> str:
 
 
 def table(cases: list[Case], greeting: list[str]) -> list[list[str]]:
-    rows = [["class", "case", "outcrop_us", "peer_us", "ratio", "floor_us", "over_floor", "peer", "wrong"]]
+    rows = [["class", "case", "outcrop_us", "peer_us", "ratio", "floor_us", "over_floor", "optimised", "peer", "wrong"]]
     for case, floor in zip(cases, floors(cases, greeting), strict=True):
         ours, peer = case.median("outcrop"), case.peer()
         figures = [ours, case.median(peer) if peer else None, case.ratio(), floor, ours / floor if floor else None]
+        figures.append(case.aside())
         rows.append([case.group, case.text, *map(shown, figures), peer or "", " ".join(sorted(case.wrong))])
     return rows
 
@@ -165,7 +173,7 @@ def main() -> None:
     print(*heading, sep="\n")
     for row in rows:
         print(
-            " ".join(row[i].rjust(widths[i]) if 2 <= i <= 6 else row[i].ljust(widths[i]) for i in range(1, 9)).rstrip()
+            " ".join(row[i].rjust(widths[i]) if 2 <= i <= 7 else row[i].ljust(widths[i]) for i in range(1,10)).rstrip()
         )
     print_summary(timed)
     if len(timed) < len(cases) or any("outcrop" in case.wrong for case in timed):

@@ -6,7 +6,7 @@
 #include "cli/product.h"
 #include "core/operation.h"
 
-enum family { GEMM, GROUPED, GER, DGMM, SPGEMM, REPLAY };
+enum family { GEMM, GROUPED, GER, DGMM, SPGEMM, SPARSE, REPLAY };
 
 /* Groups of dense problems, as arrays. Every family has three operands and writes to the last: A, B and C; x, y and A;
  * A, x and C. All but grouped gemm have one group. */
@@ -41,6 +41,7 @@ struct workload {
     bool adds;
     struct product product;
 
+    struct sparse_case *sparse;
     struct replay *replay;
     bool restores; /* its input has to be put back before each call */
 };
@@ -51,7 +52,7 @@ struct route {
     bool (*begin)(struct workload *w); /* optional; false if the route does not serve this workload */
     void (*run)(struct workload *w, const struct operands *operands);
     void (*end)(struct workload *w); /* optional; leaves a sparse result in w->product.c */
-    bool replays;                    /* it serves the cases in rocblas-bench's flags, and no others */
+    enum family only;                /* SPARSE or REPLAY, whose cases no other route sees; or 0 */
 };
 
 struct timing {
@@ -62,7 +63,7 @@ struct timing {
 struct workload *create_workload(const char *text);
 void destroy_workload(struct workload *w);
 struct timing measure(struct workload *w, const struct route *route);
-extern const struct route outcrop_route, outcrop_replay;
+extern const struct route outcrop_route, outcrop_replay, hipsparse_routes[];
 
 /* Prints the contender's name and versions, and the device's bandwidth and least time for a call. Then, for each case
  * on standard input, prints a line for each route that serves it, and an empty one. The routes end
@@ -88,6 +89,20 @@ void create_dense(struct workload *w, struct settings *s);
 void reset_dense_output(const struct workload *w);
 bool dense_is_right(const struct workload *w); /* after one run on the first copy */
 void destroy_dense(struct workload *w);
+
+/* B is A, unless A cannot be squared. */
+void choose_matrices(struct settings *s, struct matrix *a, struct matrix *b);
+
+/* Says whether sampled rows of C are those of A B, if there is a B, plus the addends. */
+struct matrix_check {
+    const struct device_matrix *c;
+    bool is_complex;
+    const struct matrix *a, *b, *addends[2];
+};
+bool matrix_is_right(struct matrix_check check);
+
+enum { SPARSE_SAMPLES = 24 };
+int sampled_row(int rows, int sample);
 
 void create_sparse(struct workload *w, struct settings *s);
 void reset_sparse_output(const struct workload *w);

@@ -1,5 +1,6 @@
 /* Times a route: a checked run, a warm-up, then the median of several samples. */
 #include "bench/replay.h"
+#include "bench/sparse_case.h"
 #include "cli/require.h"
 
 #include <stdio.h>
@@ -53,12 +54,16 @@ static int compare_times(const void *x, const void *y)
 struct timing measure(struct workload *w, const struct route *route)
 {
     struct timing timing = {0};
-    if (route->replays != (w->family == REPLAY) || (route->begin && !route->begin(w)))
+    if (route->only != (w->family >= SPARSE ? w->family : 0) || (route->begin && !route->begin(w)))
         return timing;
-    (w->family == REPLAY ? restore_replay : w->family == SPGEMM ? reset_sparse_output : reset_dense_output)(w);
+    (w->family == REPLAY   ? restore_replay
+     : w->family == SPGEMM ? reset_sparse_output
+     : w->family == SPARSE ? reset_sparse_case
+                           : reset_dense_output)(w);
     route->run(w, w->operands);
     require_hip(hipStreamSynchronize(w->stream));
-    timing.right = w->family == SPGEMM || (w->family == REPLAY ? replay_agrees : dense_is_right)(w);
+    timing.right =
+        w->family == SPGEMM || w->family == SPARSE || (w->family == REPLAY ? replay_agrees : dense_is_right)(w);
 
     int64_t calls = 1;
     double times[SAMPLES], each = sample(w, route, calls), spent = 0;
@@ -77,6 +82,7 @@ struct timing measure(struct workload *w, const struct route *route)
     if (route->end)
         route->end(w);
     timing.right &= w->family != SPGEMM || sparse_is_right(w);
+    timing.right &= w->family != SPARSE || sparse_case_is_right(w);
     return timing;
 }
 

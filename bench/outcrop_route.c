@@ -99,9 +99,10 @@ static void run_any(struct workload *w, const struct operands *o)
     case GER: run_ger(w, o); break;
     case DGMM: run_dgmm(w, o); break;
     case SPGEMM: run_product(&w->product); break;
+    case SPARSE: break;
     case REPLAY: require_blas(run_replay(w, handle)); break;
     }
 }
 
-const struct route outcrop_route = {"outcrop", begin, run_any, end, false},
-                   outcrop_replay = {"outcrop", begin, run_any, end, true};
+const struct route outcrop_route = {"outcrop", begin, run_any, .end = end},
+                   outcrop_replay = {"outcrop", begin, run_any, end, REPLAY};

@@ -1,5 +1,6 @@
 /* From the text of a case to its workload. */
 #include "bench/replay.h"
+#include "bench/sparse_case.h"
 #include "cli/require.h"
 
 #include <ctype.h>
@@ -69,7 +70,7 @@ static void pair_flags(struct settings *s)
 
 struct workload *create_workload(const char *text)
 {
-    static const char *const families[] = {"gemm", "grouped", "ger", "dgmm", "spgemm"};
+    static const char *const families[] = {"gemm", "grouped", "ger", "dgmm", "spgemm", "sparse"};
     struct settings s = {.text = text};
     char *copy = required(strdup(text)), *rest = NULL;
     char *family = strtok_r(copy, " \t\r", &rest);
@@ -85,13 +86,15 @@ struct workload *create_workload(const char *text)
     if (has_flags)
         pair_flags(&s);
     else if (!family || w->family == COUNT(families))
-        errx(EXIT_FAILURE, "%s: a case starts with gemm, grouped, ger, dgmm, spgemm or -f", text);
+        errx(EXIT_FAILURE, "%s: a case starts with gemm, grouped, ger, dgmm, spgemm, sparse or -f", text);
     require_hip(hipStreamCreate(&w->stream));
     w->lone = whole_setting(&s, "lone", 0, 0, 1);
     if (w->family == REPLAY)
         create_replay(w, &s);
     else if (w->family == SPGEMM)
         create_sparse(w, &s);
+    else if (w->family == SPARSE)
+        create_sparse_case(w, &s);
     else
         create_dense(w, &s);
     if (s.count)
@@ -106,6 +109,8 @@ void destroy_workload(struct workload *w)
         destroy_replay(w);
     else if (w->family == SPGEMM)
         destroy_sparse(w);
+    else if (w->family == SPARSE)
+        destroy_sparse_case(w);
     else
         destroy_dense(w);
     require_hip(hipStreamDestroy(w->stream));

@@ -21,6 +21,8 @@ static const char usage[] =
     "  dgmm      type=s|d|c|z m= n= batch= side=L|R\n"
     "  spgemm    matrix=stencil points=5|7|27 grid= dof=, matrix=random rows= per_row= cols= per_b_row= inner=,\n"
     "            matrix=rmat scale= per_row=, or file=A.mtx; add=1 adds A to the product\n"
+    "  sparse    op=spmv|spmm|spgemm|geam|spsv|ilu0|ic0|csr2csc|csrsort|coosort and a square matrix as above, in\n"
+    "            double precision; for spmm, n= order=col|row; trans=T for spmv; analysis=0 leaves it out of a solver\n"
     "\n"
     "n and k default to m. lone=1 waits for each call, instead of timing calls back to back.\n"
     "\n"
@@ -78,7 +80,9 @@ int bench_command(int argc, char **argv)
     for (int i = 0; i < count; i++) {
         show_progress(i, count, cases[i]);
         struct workload *w = create_workload(cases[i]);
-        const struct timing timing = measure(w, w->replay ? &outcrop_replay : &outcrop_route);
+        const struct timing timing = measure(w, w->replay   ? &outcrop_replay
+                                                : w->sparse ? hipsparse_routes
+                                                            : &outcrop_route);
         rows[i] = (struct row){timing.microseconds, w->flops, w->bytes, timing.right, w->replay != NULL};
         destroy_workload(w);
         show_progress(i, count, NULL);

@@ -59,11 +59,25 @@ struct matrix matrix_of(struct triplets *list, int rows, int cols, bool is_compl
 
 struct matrix transposed(const struct matrix *a)
 {
-    struct triplets list = {0};
-    for (int row = 0; row < a->rows; row++)
-        for (int i = a->row_ptr[row]; i < a->row_ptr[row + 1]; i++)
-            add_triplet(&list, a->col[i], row, a->values[i]);
-    return matrix_of(&list, a->cols, a->rows, a->is_complex);
+    const struct matrix t = {a->cols,
+                             a->rows,
+                             a->nnz,
+                             a->is_complex,
+                             zeroed(a->cols + (size_t)2, sizeof(int)),
+                             zeroed(a->nnz, sizeof(int)),
+                             zeroed(a->nnz, sizeof *a->values)};
+    for (int i = 0; i < a->nnz; i++)
+        t.row_ptr[a->col[i] + (size_t)2]++;
+    for (size_t row = 2; row < (size_t)t.rows + 2; row++)
+        t.row_ptr[row] += t.row_ptr[row - 1];
+    for (int row = 0; row < a->rows; row++) {
+        for (int i = a->row_ptr[row]; i < a->row_ptr[row + 1]; i++) {
+            const int to = t.row_ptr[a->col[i] + 1]++;
+            t.col[to] = row;
+            t.values[to] = a->values[i];
+        }
+    }
+    return t;
 }
 
 void free_matrix(struct matrix *a)

@@ -27,7 +27,7 @@ shared_library(outcrop 0 ${CMAKE_CURRENT_SOURCE_DIR}/core/outcrop.map
     ${GENERATED}/src/blas_signatures.c
     api/blas/gemm.c api/blas/level1.c api/blas/level2.c api/blas/level3.c api/blas/log.c api/blas/numerics.c
     api/blas/observe.c api/blas/signature.c api/blas/solvers.c
-    blas/job.c blas/lu.c blas/products.c blas/qr.c blas/triangular.c core/backend.c sparse/product.c)
+    blas/job.c blas/lu.c blas/products.c blas/qr.c blas/triangular.c core/backend.c )
 target_link_libraries(outcrop PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(outcrop PRIVATE LINKER:-z,nodelete) # the pool's threads outlive a dlclose
 target_compile_options(outcrop PRIVATE -ffp-contract=off) # an estimate has to come out the same wherever it is inlined
@@ -44,7 +44,11 @@ target_compile_definitions(rocblas PRIVATE OUTCROP_VERSION="${PROJECT_VERSION}")
 shared_library(hipblas 3 ${GENERATED}/src/hipblas.map
     ${GENERATED}/src/hipblas_entries.c api/hipblas/auxiliary.c)
 shared_library(hipsparse 4 ${GENERATED}/src/hipsparse.map
-    ${GENERATED}/src/hipsparse_entries.c api/hipsparse/csrgemm2.c api/hipsparse/objects.c)
+    ${GENERATED}/src/hipsparse_entries.c api/hipsparse/arguments.c api/hipsparse/conversions.c api/hipsparse/csrgemm2.c
+    api/hipsparse/descriptors.c api/hipsparse/multiply.c api/hipsparse/objects.c api/hipsparse/products.c
+    api/hipsparse/sorts.c api/hipsparse/sweeps.c api/hipsparse/vectors.c
+    blas/job.c sparse/arrange.c sparse/convert.c sparse/indices.c sparse/multiply.c sparse/product.c sparse/sweeps.c)
+target_compile_definitions(hipsparse PRIVATE OUTCROP_VERSION="${PROJECT_VERSION}")
 foreach(library amdhip64 rocblas hipblas hipsparse)
     target_link_libraries(${library} PRIVATE outcrop)
 endforeach()

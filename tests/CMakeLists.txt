@@ -8,7 +8,7 @@ find_library(REFERENCE_LAPACK NAMES lapack/liblapack.so lapack REQUIRED)
 file(GLOB suite_sources CONFIGURE_DEPENDS *.c)
 add_executable(suite ${suite_sources})
 target_include_directories(suite SYSTEM PRIVATE ${CMOCKA_INCLUDE} ${CXSPARSE_INCLUDE})
-target_link_libraries(suite PRIVATE amdhip64 rocblas hipblas hipsparse
+target_link_libraries(suite PRIVATE amdhip64 rocblas hipblas hipsparse host_matrices
     ${CMOCKA_LIBRARY} ${CXSPARSE_LIBRARY} ${REFERENCE_LAPACK} ${REFERENCE_BLAS} Threads::Threads m ${CMAKE_DL_LIBS})
 add_dependencies(suite command)
 
@@ -23,7 +23,8 @@ endfunction()
 
 # The default device gets the whole suite. The other kernels get the suites that reach kernels, on an odd number of
 # threads. Where an instruction set or a GPU is lacking, its run repeats another; each says what it runs on.
-set(kernel_suites gemm gemm_ex level1 level2 level3 solvers matrix_map csrgemm2 limits)
+set(kernel_suites gemm gemm_ex level1 level2 level3 solvers matrix_map csrgemm2 sparse_multiply sparse_products
+    sparse_solvers limits)
 if(NOT CMAKE_CROSSCOMPILING)
     test_with(default_device "" ${CMAKE_CURRENT_SOURCE_DIR}/test_coverage.sh $<TARGET_FILE:suite>)
 endif()

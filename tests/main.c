@@ -3,15 +3,33 @@
 
 extern const struct suite runtime_suite, capture_suite, blas_auxiliary_suite, blas_settings_suite, blas_statuses_suite,
     gemm_suite, gemm_ex_suite, level1_suite, level2_suite, level3_suite, solvers_suite, matrix_map_suite,
-    csrgemm2_suite, sparse_statuses_suite, limits_suite, threads_suite, command_suite;
+    csrgemm2_suite, sparse_multiply_suite, sparse_products_suite, sparse_solvers_suite, sparse_conversions_suite,
+    sparse_descriptors_suite, sparse_statuses_suite, limits_suite, threads_suite, command_suite;
 
 int main(int argc, char **argv)
 {
-    const struct suite *suites[] = {
-        &runtime_suite,       &capture_suite,  &blas_auxiliary_suite,  &blas_statuses_suite, &gemm_suite,
-        &gemm_ex_suite,       &level1_suite,   &level2_suite,          &level3_suite,        &solvers_suite,
-        &matrix_map_suite,    &csrgemm2_suite, &sparse_statuses_suite, &limits_suite,        &threads_suite,
-        &blas_settings_suite, &command_suite};
+    const struct suite *suites[] = {&runtime_suite,
+                                    &capture_suite,
+                                    &blas_auxiliary_suite,
+                                    &blas_statuses_suite,
+                                    &gemm_suite,
+                                    &gemm_ex_suite,
+                                    &level1_suite,
+                                    &level2_suite,
+                                    &level3_suite,
+                                    &solvers_suite,
+                                    &matrix_map_suite,
+                                    &csrgemm2_suite,
+                                    &sparse_multiply_suite,
+                                    &sparse_products_suite,
+                                    &sparse_solvers_suite,
+                                    &sparse_conversions_suite,
+                                    &sparse_descriptors_suite,
+                                    &sparse_statuses_suite,
+                                    &limits_suite,
+                                    &threads_suite,
+                                    &blas_settings_suite,
+                                    &command_suite};
     hipDeviceProp_t device;
     if (hipGetDeviceProperties(&device, 0) != hipSuccess)
         return EXIT_FAILURE;

@@ -9,6 +9,28 @@ struct csr empty_csr(int rows, int cols, int room)
                         host_memory(room * sizeof(double complex))};
 }
 
+static int compare_ints(const void *x, const void *y) { return *(const int *)x - *(const int *)y; }
+
+struct csr random_csr(char type, int rows, int cols, int least, int most, enum order order)
+{
+    struct csr x = empty_csr(rows, cols, rows * most);
+    for (int row = 0, nnz = 0; row < rows; x.row_ptr[++row] = nnz) {
+        const int count = cols ? least + (int)random_size(most - least + 1) - 1 : 0;
+        int *drawn = x.col + nnz;
+        for (int i = 0; i < count; i++)
+            drawn[i] = (int)random_between(0, cols - 1);
+        if (order == SORTED)
+            qsort(drawn, count, sizeof *drawn, compare_ints);
+        for (int i = 0; i < count; i++) {
+            if (order == SORTED && i > 0 && drawn[i] == x.col[nnz - 1])
+                continue;
+            x.col[nnz] = drawn[i];
+            x.values[nnz++] = random_between(0, 15) ? random_value(type) : 0;
+        }
+    }
+    return x;
+}
+
 /* The same arrays, read by columns, are the transpose. */
 static cs_ci transpose_view(const struct csr *x)
 {
@@ -36,6 +58,19 @@ struct csr reference_product(double complex alpha, const struct csr *a, const st
     cs_ci_spfree(turned);
     cs_ci_spfree(sorted);
     return c;
+}
+
+struct csr reference_transpose(const struct csr *a, bool conjugate)
+{
+    const cs_ci view = transpose_view(a);
+    cs_ci *adjoint = cs_ci_transpose(&view, 1);
+    const struct csr t = empty_csr(a->cols, a->rows, view.nzmax);
+    assert_non_null(adjoint);
+    memcpy(t.row_ptr, adjoint->p, (t.rows + 1) * sizeof(int));
+    for (int i = 0; i < view.nzmax; i++)
+        t.col[i] = adjoint->i[i], t.values[i] = conjugate ? adjoint->x[i] : conj(adjoint->x[i]);
+    cs_ci_spfree(adjoint);
+    return t;
 }
 
 void assert_same_csr(const struct csr *got, const struct csr *want, double tolerance)

@@ -12,9 +12,17 @@ struct csr {
 
 struct csr empty_csr(int rows, int cols, int room);
 
+enum order { SORTED, JUMBLED }; /* jumbled rows may repeat a column */
+
+/* Rows have from `least` to `most` entries; some values are stored zeros. */
+struct csr random_csr(char type, int rows, int cols, int least, int most, enum order order);
+
 /* alpha A B + beta D with sorted rows. A or D may be NULL, which leaves that term out. */
 struct csr reference_product(double complex alpha, const struct csr *a, const struct csr *b, double complex beta,
                              const struct csr *d);
+
+/* Stable: repeated entries keep their order. */
+struct csr reference_transpose(const struct csr *a, bool conjugate);
 
 /* The patterns must be equal, and each value within `tolerance`. */
 void assert_same_csr(const struct csr *got, const struct csr *want, double tolerance);

@@ -3,31 +3,6 @@
 
 #include <limits.h>
 
-enum order { SORTED, JUMBLED }; /* jumbled rows may repeat a column */
-
-static int compare_ints(const void *x, const void *y) { return *(const int *)x - *(const int *)y; }
-
-/* Rows have from `least` to `most` entries; some values are stored zeros. */
-static struct csr random_csr(char type, int rows, int cols, int least, int most, enum order order)
-{
-    struct csr x = empty_csr(rows, cols, rows * most);
-    for (int row = 0, nnz = 0; row < rows; x.row_ptr[++row] = nnz) {
-        const int count = cols ? least + (int)random_size(most - least + 1) - 1 : 0;
-        int *drawn = x.col + nnz;
-        for (int i = 0; i < count; i++)
-            drawn[i] = (int)random_between(0, cols - 1);
-        if (order == SORTED)
-            qsort(drawn, count, sizeof *drawn, compare_ints);
-        for (int i = 0; i < count; i++) {
-            if (order == SORTED && i > 0 && drawn[i] == x.col[nnz - 1])
-                continue;
-            x.col[nnz] = drawn[i];
-            x.values[nnz++] = random_between(0, 15) ? random_value(type) : 0;
-        }
-    }
-    return x;
-}
-
 /* Multiplies the columns, so that a narrow reference can judge a wide product. */
 static void spread(struct csr *x, int factor)
 {

@@ -260,6 +260,7 @@ int main(int argc, char **argv)
         snprintf(version, sizeof version, "%s", openblas_get_config());
     else if (LOOK_UP(bli_info_get_version_str))
         snprintf(version, sizeof version, "BLIS %s", bli_info_get_version_str());
-    return serve_cases(version, (const struct route *[]){&loop, &calls, &batch, &sgemm, &mixed, &panels, &spmm,
-                                                         &fortran_calls, &fortran_batch, NULL});
+    return serve_cases(version,
+                       (const struct route *[]){&loop, &calls, &batch, &sgemm, &mixed, &panels, &spmm, &fortran_calls,
+                                                &fortran_batch, &mkl_plain, &mkl_optimised, NULL});
 }

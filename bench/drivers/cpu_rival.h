@@ -20,9 +20,9 @@ static inline void open_rival(int argc, char **argv)
 /* Sets a function pointer to the symbol of the same name, or to NULL. */
 #define LOOK_UP(name) (*(void **)&(name) = dlsym(RTLD_DEFAULT, #name))
 
-/* Between cblas.c and fortran_blas.c. The rival gets all the threads, or one. */
+/* Between cblas.c, fortran_blas.c and mkl_sparse.c. The rival gets all the threads, or one. */
 void use_threads(bool all);
-extern const struct route fortran_calls, fortran_batch;
+extern const struct route fortran_calls, fortran_batch, mkl_plain, mkl_optimised;
 
 /* Calls `solve` for every problem, on all threads. Problems of one size are split evenly; others are dealt out. */
 static inline void in_parallel(const struct workload *w, const struct operands *o,

@@ -66,4 +66,4 @@ static void run(struct workload *w, const struct operands *o)
     call_with(function, arguments);
 }
 
-const struct route cublas_replay = {"cublas", begin, run, .replays = true};
+const struct route cublas_replay = {"cublas", begin, run, .only = REPLAY};

@@ -129,5 +129,5 @@ static void run_whole(struct workload *w, const struct operands *o)
     run_member(0);
 }
 
-const struct route fortran_calls = {"calls", begin_members, run_members, .replays = true},
-                   fortran_batch = {"batch", begin_whole, run_whole, .replays = true};
+const struct route fortran_calls = {"calls", begin_members, run_members, .only = REPLAY},
+                   fortran_batch = {"batch", begin_whole, run_whole, .only = REPLAY};

@@ -1,4 +1,5 @@
 /* Outcrop beside cuBLAS and cuSPARSE, on the same operands and stream. */
+#define DISABLE_CUSPARSE_DEPRECATED
 #include <cublas_v2.h> /* before HIP's headers, which then take CUDA's vector types */
 #include <cusparse.h>
 
@@ -179,7 +180,7 @@ static void end_spgemm(struct workload *w)
         run_product(&w->product);
 }
 
-extern const struct route cublas_replay;
+extern const struct route cublas_replay, cusparse_routes[];
 
 int main(void)
 {
@@ -197,5 +198,6 @@ int main(void)
     require_rival(cusparseGetVersion(sparse, &versions[1]));
     snprintf(name, sizeof name, "Outcrop, cuBLAS %d and cuSPARSE %d", versions[0], versions[1]);
     return serve_cases(name, (const struct route *[]){&outcrop_route, &outcrop_replay, &cublas_replay, &gemms, &hgemm,
-                                                      &grouped, &graph, &spgemm, NULL});
+                                                      &grouped, &graph, &spgemm, hipsparse_routes, cusparse_routes,
+                                                      cusparse_routes + 1, cusparse_routes + 2, NULL});
 }

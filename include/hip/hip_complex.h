@@ -2,6 +2,8 @@
 #ifndef OUTCROP_HIP_COMPLEX_H
 #define OUTCROP_HIP_COMPLEX_H
 
+#include <math.h>
+
 #if defined(__CUDACC__) || defined(__VECTOR_TYPES_H__) /* CUDA has the same two types */
 #include <vector_types.h>
 #else
@@ -42,6 +44,17 @@ static inline hipFloatComplex hipCmulf(hipFloatComplex p, hipFloatComplex q)
 {
     return make_hipFloatComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x);
 }
+static inline float hipCsqabsf(hipFloatComplex z) { return z.x * z.x + z.y * z.y; }
+static inline float hipCabsf(hipFloatComplex z) { return hypotf(z.x, z.y); }
+static inline hipFloatComplex hipCfmaf(hipFloatComplex p, hipFloatComplex q, hipFloatComplex r)
+{
+    return hipCaddf(hipCmulf(p, q), r);
+}
+static inline hipFloatComplex hipCdivf(hipFloatComplex p, hipFloatComplex q)
+{
+    const hipFloatComplex z = hipCmulf(p, hipConjf(q));
+    return make_hipFloatComplex(z.x / hipCsqabsf(q), z.y / hipCsqabsf(q));
+}
 
 static inline hipDoubleComplex make_hipDoubleComplex(double x, double y)
 {
@@ -62,6 +75,17 @@ static inline hipDoubleComplex hipCsub(hipDoubleComplex p, hipDoubleComplex q)
 static inline hipDoubleComplex hipCmul(hipDoubleComplex p, hipDoubleComplex q)
 {
     return make_hipDoubleComplex(p.x * q.x - p.y * q.y, p.x * q.y + p.y * q.x);
+}
+static inline double hipCsqabs(hipDoubleComplex z) { return z.x * z.x + z.y * z.y; }
+static inline double hipCabs(hipDoubleComplex z) { return hypot(z.x, z.y); }
+static inline hipDoubleComplex hipCfma(hipDoubleComplex p, hipDoubleComplex q, hipDoubleComplex r)
+{
+    return hipCadd(hipCmul(p, q), r);
+}
+static inline hipDoubleComplex hipCdiv(hipDoubleComplex p, hipDoubleComplex q)
+{
+    const hipDoubleComplex z = hipCmul(p, hipConj(q));
+    return make_hipDoubleComplex(z.x / hipCsqabs(q), z.y / hipCsqabs(q));
 }
 
 static inline hipComplex make_hipComplex(float x, float y) { return make_hipFloatComplex(x, y); }

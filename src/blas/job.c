@@ -9,14 +9,20 @@ hipError_t end_job(struct job *job, hipError_t status)
     return status;
 }
 
+hipError_t take_bytes(struct job *job, size_t size, void **memory)
+{
+    TRY(job->queue->backend->take_scratch(job->queue, size, memory));
+    job->scratch[job->taken++] = *memory;
+    return hipSuccess;
+}
+
 hipError_t take_matrix(struct job *job, int type, int64_t rows, int64_t cols, struct view *view)
 {
     const int64_t size = element_size(type), ld = rows > SMALL_ORDER ? round_up(rows, 16 / size) : rows;
     if ((double)ld * (double)cols * (double)job->batch > 0x1p48)
         return hipErrorOutOfMemory;
-    TRY(job->queue->backend->take_scratch(job->queue, ld * cols * job->batch * size, &job->scratch[job->taken]));
-    *view = (struct view){job->scratch[job->taken++], 0, ld * cols, 1, ld, .type = type};
-    return hipSuccess;
+    *view = (struct view){NULL, 0, ld * cols, 1, ld, .type = type};
+    return take_bytes(job, ld * cols * job->batch * size, (void **)&view->base);
 }
 
 static hipError_t submit_sum(const struct job *job, struct matrix_sum sum)

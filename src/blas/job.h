@@ -1,4 +1,4 @@
-/* What the dense algorithms share. They are built from primitives, the same on every device, and work on whole batches.
+/* What the algorithms share. They are built from primitives, the same on every device, and work on whole batches.
  * Their arguments have been checked, and no problem is empty unless a comment allows it. */
 #ifndef OUTCROP_BLAS_JOB_H
 #define OUTCROP_BLAS_JOB_H
@@ -9,7 +9,7 @@ struct job {
     const struct queue *queue;
     int64_t batch;
     int taken;
-    void *scratch[4];
+    void *scratch[16];
 };
 
 /* A job of the same batch, with scratch of its own. */
@@ -20,6 +20,8 @@ static inline struct job step_of(const struct job *job)
 
 /* Gives back the job's scratch, and returns the first failure. */
 hipError_t end_job(struct job *job, hipError_t status);
+
+hipError_t take_bytes(struct job *job, size_t size, void **memory);
 
 /* A batch of matrices in scratch memory, whose columns start on 16-byte boundaries if they are long. */
 hipError_t take_matrix(struct job *job, int type, int64_t rows, int64_t cols, struct view *view);

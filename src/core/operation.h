@@ -1,8 +1,8 @@
-/* The primitives, as data. Arguments have been checked, and no problem is empty. */
+/* The primitives, as data; sparse.h has the sparse ones. Arguments have been checked, and no problem is empty. */
 #ifndef OUTCROP_OPERATION_H
 #define OUTCROP_OPERATION_H
 
-#include "core/operand.h"
+#include "core/sparse.h"
 
 /* `height` lines of `width` bytes, between any two kinds of memory. */
 struct copy {
@@ -15,14 +15,6 @@ struct fill {
     void *to;
     size_t size;
     unsigned char byte;
-};
-
-/* to[i] = from[i] + shift, where a NULL `from` reads as zeros. */
-struct index_shift {
-    int *to;
-    const int *from;
-    int64_t count;
-    int shift;
 };
 
 /* C = alpha A B + beta C. C has contiguous columns; A and B have contiguous columns or rows. A and B are not touched
@@ -176,31 +168,16 @@ struct tropical_product {
     bool sums;
 };
 
-struct csr {
-    int *row_ptr, *col;
-    void *values;
-    int nnz, base;
-};
-
-/* C = alpha A B + beta D, with sorted rows. A and B have entries; D may have none, and then no arrays.
- * Counting sets c.row_ptr and *nnz, and waits; row_ptr is undefined if *nnz + c.base passes INT_MAX.
- * Filling sets c.col and c.values. */
-struct sparse_product {
-    enum element type;
-    int m, n, k;
-    struct scalar alpha, beta;
-    struct csr a, b, d, c;
-    void *buffer; /* of backend->sparse_buffer_size(m) bytes; holds nothing between calls */
-    int64_t *nnz;
-};
-
 /* F(KIND, its struct) for those that a graph can keep a plain copy of. */
 // clang-format off
 #define EACH_PLAIN_OPERATION(F) \
-    F(COPY, copy) F(FILL, fill) F(INDEX_SHIFT, index_shift) F(GEMM, gemm) F(MATRIX_MAP, matrix_map) \
+    F(COPY, copy) F(FILL, fill)  F(GEMM, gemm) F(MATRIX_MAP, matrix_map) \
     F(MATRIX_SUM, matrix_sum) F(ROTATION, rotation) F(GIVENS, givens) F(REDUCTION, reduction) F(MATVEC, matvec) \
     F(TRIANGLE_UPDATE, triangle_update) F(SOLVE, solve) F(LU_PANEL, lu_panel) F(ROW_SWAPS, row_swaps) \
-    F(QR_PANEL, qr_panel) F(TROPICAL_PRODUCT, tropical_product)
+    F(QR_PANEL, qr_panel) F(TROPICAL_PRODUCT, tropical_product) F(INDEX_MAP, index_map) \
+    F(INDEX_SCAN, index_scan) F(SURVEY, survey) F(ROW_SORT, row_sort) F(TRANSPOSITION, transposition) \
+    F(ENTRY_MAP, entry_map) F(SELECTION, selection) F(SPARSE_MULTIPLY, sparse_multiply) \
+    F(SAMPLED_PRODUCT, sampled_product) F(SPARSE_SUM, sparse_sum) F(SWEEP, sweep)
 // clang-format on
 
 #define KIND_OF(KIND, name) OPERATION_##KIND,

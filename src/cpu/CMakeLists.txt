@@ -1,5 +1,6 @@
 target_sources(outcrop PRIVATE
-    backend.c factors.c gemm.c gemm_groups.c graph.c isa.c maps.c memory.c pool.c share.c sparse_product.c stream.c sums.c)
+    backend.c factors.c gemm.c gemm_groups.c graph.c isa.c maps.c memory.c pool.c share.c
+    sparse_maps.c sparse_product.c sparse_rows.c sparse_sort.c stream.c sums.c)
 
 # Builds kernels/ for one instruction set, once for each element type.
 function(cpu_kernels isa)
@@ -12,7 +13,7 @@ function(cpu_kernels isa)
             list(APPEND sources tropical.c)
         endif()
         if(bits GREATER 16)
-            list(APPEND sources factor.c interleave.c matrix_map.c solve.c sparse_product.c)
+            list(APPEND sources factor.c interleave.c matrix_map.c solve.c ${sparse_kernels})
         endif()
         list(TRANSFORM sources PREPEND kernels/)
         add_library(${target} OBJECT ${sources})
@@ -27,7 +28,9 @@ function(cpu_kernels isa)
 endfunction()
 
 # A sparse row takes the same path on any thread, so there the compiler may fuse.
-set_source_files_properties(kernels/sparse_product.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+set(sparse_kernels sparse_entries.c sparse_multiply.c sparse_product.c sparse_sweep.c)
+list(TRANSFORM sparse_kernels PREPEND kernels/ OUTPUT_VARIABLE fusing)
+set_source_files_properties(${fusing} PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-math-errno")
 
 cpu_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

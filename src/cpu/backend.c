@@ -78,13 +78,6 @@ hipError_t cpu_fill(const struct fill *f)
     return hipSuccess;
 }
 
-hipError_t cpu_index_shift(const struct index_shift *s)
-{
-    for (int64_t i = 0; i < s->count; i++)
-        s->to[i] = (int)((int64_t)(s->from ? s->from[i] : 0) + s->shift);
-    return hipSuccess;
-}
-
 hipError_t cpu_execute(enum operation_kind kind, const void *problem)
 {
     switch (kind) {

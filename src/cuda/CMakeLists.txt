@@ -36,7 +36,8 @@ endfunction()
 add_library(cuda_backend OBJECT
     driver.c factors.c gemm.c gemm_groups.c gemm_split.c gemm_thin.c hgemm.c hgemm_plan.c launch.c maps.c
     matrix_map.c memory.c
-    properties.c sparse_product.c staging.c stream.c submit.c sums.c)
+    properties.c sparse_maps.c sparse_multiply.c sparse_product.c sparse_sort.c sparse_sweep.c
+    staging.c stream.c submit.c sums.c)
 target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(cuda_backend PRIVATE internal)
 target_link_libraries(outcrop PRIVATE cuda_backend)
@@ -48,5 +49,9 @@ cuda_module(hgemm hopper)
 cuda_module(maps portable hopper)
 cuda_module(matrix_map portable hopper)
 cuda_module(solve portable hopper)
+cuda_module(sparse_maps portable hopper)
+cuda_module(sparse_multiply portable hopper)
 cuda_module(sparse_product portable hopper)
+cuda_module(sparse_sort portable hopper)
+cuda_module(sparse_sweep portable hopper)
 cuda_module(sums portable hopper)

@@ -2,8 +2,6 @@
 #include "cuda/kernels/solve.h"
 #include "cuda/launch.h"
 
-static int bits_for(int64_t count) { return count > 1 ? 64 - __builtin_clzll(count - 1) : 0; }
-
 /* The place of a size in EACH_SMALL_ORDER. */
 static int order_index(int64_t size) { return (int)max64(bits_for(size) - 2, 0); }
 

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-enum { MOST_IMAGES = 32, KEPT_SCRATCH_BYTES = 1 << 30 };
+enum { MOST_IMAGES = 48, KEPT_SCRATCH_BYTES = 1 << 30 };
 
 /* Set-up runs under this lock, and in the relaxed mode, since a handle's first call may be in a capture. */
 static pthread_mutex_t setup_lock = PTHREAD_MUTEX_INITIALIZER;

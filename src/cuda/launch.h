@@ -15,7 +15,8 @@ struct module {
     const void *portable, *hopper;
 };
 extern const struct module factor_module, maps_module, solve_module, sums_module, gemm_module, gemm_parts_module,
-    gemm_thin_module, hgemm_module, matrix_map_module, sparse_product_module;
+    gemm_thin_module, hgemm_module, matrix_map_module, sparse_maps_module, sparse_multiply_module,
+    sparse_product_module, sparse_sort_module, sparse_sweep_module;
 
 /* Loaded at its first launch on each device. */
 struct kernel {
@@ -44,6 +45,9 @@ hipError_t launch(struct lane lane, struct kernel *kernel, struct grid grid, con
 /* Memory that lives in stream order, between these two calls. In a capture it belongs to the graph. */
 hipError_t take_scratch(struct lane lane, size_t size, char **scratch);
 hipError_t return_scratch(struct lane lane, char *scratch, hipError_t status); /* gives the first failure */
+
+/* The bits that count up to `count`. */
+static inline int bits_for(int64_t count) { return count > 1 ? 64 - __builtin_clzll(count - 1) : 0; }
 
 /* Kernels count in 32 bits, so a huge problem goes as two halves. Each has a start and a size. */
 struct half {

@@ -29,9 +29,3 @@ hipError_t cuda_matrix_map(struct lane lane, const struct matrix_map *map) // NO
     }
     return hipSuccess;
 }
-
-hipError_t cuda_index_shift(struct lane lane, const struct index_shift *shift)
-{
-    static struct kernel kernel = KERNEL(matrix_map, "shift_indices");
-    return launch(lane, &kernel, (struct grid){ceil_div(shift->count, MAP_THREADS), MAP_THREADS, 0, 1}, shift);
-}

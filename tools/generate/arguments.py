@@ -19,7 +19,7 @@ ENUMS = {
     "diagonal": "unit or non-unit",
 }
 GRAMMAR = re.compile(
-    r"(?:(?P<only>\w+): )?(?:(?P<role>in|out|inout|optional) )?(?P<real>real )?(?P<kind>\S+)"
+    r"(?:(?P<only>[\w|]+): )?(?:(?P<role>in|out|inout|optional) )?(?P<real>real )?(?P<kind>\S+)"
     r"(?: (?P<star>\*)?(?P<name>\w+)(?:/(?P<hip_name>\w+))?(?:=(?P<members>[\w.,]+))?"
     r"(?:\((?P<shape>.*?)\)(?:\^(?P<turned>\w+))?)?)?(?:: (?P<doc>.*))?"
 )
@@ -27,7 +27,7 @@ GRAMMAR = re.compile(
 
 @dataclass(frozen=True)
 class Argument:
-    only: str  # the library, routine or batch form that has it; "" for all
+    only: list[str]  # the libraries, routines or batch forms that have it; "" for all
     role: str
     real: bool
     kind: str
@@ -99,7 +99,7 @@ def parse_argument(line: str) -> Argument:
         shape = [Extent("choice", cols, rows, part["turned"]), Extent("choice", rows, cols, part["turned"])]
     members = (part["members"] or snake_case(part["name"])).split(",")
     return Argument(
-        part["only"], part["role"], bool(part["real"]), part["kind"], bool(part["star"]), part["name"],
+        part["only"].split("|"), part["role"], bool(part["real"]), part["kind"], bool(part["star"]), part["name"],
         part["hip_name"], members, shape, part["doc"],
     )  # fmt: skip
 
@@ -172,6 +172,23 @@ def sparse_params(arg: Argument, variant: Variant) -> Iterator[Param]:
         yield array("ColInd", "int", "col", given, f"column indices of {name}")
 
 
+def sorted_params(arg: Argument, variant: Variant) -> Iterator[Param]:
+    """A CSR matrix as the solvers take it: its count comes separately, and a factorisation overwrites its values."""
+    for param in sparse_params(replace(arg, kind="csr", role="in"), variant):
+        is_output = arg.role == "inout" and param.members == members_of(arg, "values")
+        name = param.name.replace("csr", "csrSorted") + "_valM" * is_output
+        if param.members != members_of(arg, "nnz"):
+            yield replace(param, name=name, const=param.const and not is_output)
+
+
+def list_param(arg: Argument, variant: Variant) -> Param:
+    """An array of hipSPARSE's, of `values` or of `ints`."""
+    base = "int" if arg.kind == "ints" else variant.element(arg)
+    passing = Passing.OPAQUE if variant.is_generic and base == "void" else Passing.ARRAY
+    members = tuple(arg.members)
+    return Param(arg.name, base, passing, "*{}", arg.role == "in", members=members, lives="device", doc=arg.doc)
+
+
 def typed_param(arg: Argument, variant: Variant) -> Param:
     """A scalar, a result, or a grouped routine's table."""
     kind, sparse = arg.kind.removesuffix("[]"), variant.library == "hipsparse"
@@ -226,6 +243,14 @@ def params_of(arg: Argument, variant: Variant) -> list[Param]:
         return list(dense_params(arg, variant))
     if arg.kind in ("csr", "pattern", "rows"):
         return list(sparse_params(arg, variant))
+    if arg.kind == "sorted":
+        return list(sorted_params(arg, variant))
+    if arg.kind in ("values", "ints"):
+        return [list_param(arg, variant)]
+    if arg.kind == "tolerance":
+        return [Param(arg.name, variant.element(arg), members=tuple(arg.members), kind=arg.kind, doc=arg.doc)]
+    if arg.kind == "threshold":
+        return [replace(typed_param(arg, variant), type="double")]
     if arg.kind in ("scalar", "scalar[]", "result", "index"):
         return [typed_param(arg, variant)]
     if arg.kind == "table":

@@ -16,9 +16,9 @@ def member_type(param: Param, part: str) -> str:
     if part:
         return "struct csr_argument "
     if param.passing is not Passing.VALUE:
-        return "const void *" if param.const else f"{param.type} *"
-    widened = {"size": "int64_t ", "datatype": "enum element "}
-    return param.type + " " if param.type.endswith("Info_t") else widened.get(param.kind, "int ")
+        return "const " * param.const + (f"{param.type} *" if param.type in ("int", "rocblas_int", "size_t") else "void *")
+    widened = {"size": "int64_t ", "datatype": "enum element ", "tolerance": "double "}
+    return "void *" if param.type.endswith("Info_t") else widened.get(param.kind, "int ")
 
 
 def members_of(function: Function) -> dict[str, str]:
@@ -30,7 +30,7 @@ def members_of(function: Function) -> dict[str, str]:
     }
     for param in function.params:
         for name, _, part in (member.partition(".") for member in param.members):
-            if part in ("", "data", "descr"):
+            if part in ("", "data", "descr", "col"):
                 members[name] = member_type(param, part)
     return members | ({"unsupported": "bool "} if function.row and function.row.types else {})
 
@@ -55,7 +55,8 @@ def calls_header(libraries: list[Library], table: str) -> list[str]:
     handle, status = libraries[0].routines[0][1].params[0].type, libraries[0].status
     lines = [f'#include "api/{table}/arguments.h"']
     for name in dict.fromkeys(family.name for family, _ in routines):
-        members = {k: v for family, f in routines if family.name == name for k, v in members_of(f).items()}
+        given = [item for family, f in routines if family.name == name for item in members_of(f).items()]
+        members = dict(given) | {k: v for k, v in given if v.startswith("const ")}  # if any routine only reads it
         lines += ["", f"struct {name}_call {{", *(f"    {text}{member};" for member, text in members.items()), "};"]
         lines += [f"{status} outcrop_{name}({handle} handle, const struct {name}_call *call);"]
     for function in {f.row.name: f for _, f in routines if f.row and f.row.types}.values():
@@ -77,6 +78,8 @@ def values_of(function: Function) -> dict[str, str]:
     """The initialisers of the call. What has no datatype of its own takes the scalars', or else the compute type."""
 
     def value(param: Param) -> str:
+        if param.kind == "tolerance":
+            return param.name + ".x" * ("Complex" in param.type)
         extra = ", aType" * (param.type == "hipblasComputeType_t")
         return f"element_of_{param.type}({param.name}{extra})" if param.kind == "datatype" else param.name
 

@@ -42,7 +42,7 @@ def constants_of(row: dict[str, Any], routine: str, variant: Variant, params: li
     words = f"{row.get('sets', '')} {by_routine(row, 'flags', routine, '')}".split()
     constants = {name: value or "true" for word in words for name, _, value in [word.partition("=")]}
     if variant.library == "hipsparse":
-        return constants | ({"type": ELEMENTS[variant.precision]} if variant.precision != "x" else {})
+        return constants | ({"type": ELEMENTS[variant.precision]} if variant.precision in ELEMENTS else {})
     if any(param.passing is Passing.ARRAY and param.type == variant.integer for param in params):
         constants["wide"] = str(variant.wide).lower()
     else:
@@ -60,11 +60,13 @@ def expand_row(row: dict[str, Any], family: Family, library: str, table: dict[st
     args += [] if any(arg.kind == "batch" for arg in args) else [parse_argument("batch")]
     first = next(iter(row["routines"])).replace("?", "")
     summary = Row(first, row["summary"], row["formula"], row.get("types", []), row.get("named_ranks", False))
-    forms = row.get("forms", FORMS)
+    forms = row.get("forms", table.get("forms", FORMS))
+
+    is_wide = row.get("wide", table.get("wide", True))
 
     def function(routine: str, variant: Variant) -> Function:
         def applies(arg: Argument) -> bool:
-            return arg.only in ("", library, routine, variant.form)
+            return any(name in ("", library, routine, variant.form) for name in arg.only)
 
         params = [Param("handle", table["types"]["handle"])]
         params += [param for arg in filter(applies, args) for param in params_of(arg, variant)]
@@ -86,7 +88,7 @@ def expand_row(row: dict[str, Any], family: Family, library: str, table: dict[st
     for routine, precisions in row["routines"].items():
         if by_routine(row, "only", routine, library) == library:
             prefix = by_routine(row, "strides", routine, "stride")
-            for precision, form, wide in itertools.product(precisions.split(), forms, {False, row.get("wide", True)}):
+            for precision, form, wide in itertools.product(precisions.split(), forms, {False, is_wide}):
                 yield function(routine, Variant(library, table["types"], precision, form, wide, prefix))
 
 

@@ -38,12 +38,15 @@ def row_section(row: Row, owned: list[tuple[Library, list[Function]]]) -> list[s
         others += ["`_64`"] * (len(narrow) < len(functions))
         names = ", ".join(f"`{f.name}`" for f in first) + f"; also {', '.join(others)}" * bool(others)
         shown = list({f.form: f for f in narrow}.values()) if row.named_ranks else first[-1:]
+        shown = list({f.stem: f for f in narrow}.values()) if library.name == "hipsparse" else shown
         lines += ["", *textwrap.wrap(f"{TITLES[library.name]}: {names}.", 120)]
         if row.named_ranks or library is owned[0][0] or row.types:
             lines += ["", "```c", *(prototype(f) + ";" for f in shown), "```"]
         lines += [line for f in shown if row.named_ranks for line in fortran_section(library, f)]
 
-    params = owned[0][1][0].params
+    first_library, its_functions = owned[0]
+    listed = its_functions if first_library.name == "hipsparse" else its_functions[:1]  # whose steps differ
+    params = list({p.name: p for f in listed for p in f.params}.values())
     lines += table(
         ["Argument", "Lives", "Meaning"],
         [[f"`{p.name}`", p.lives or "by value", p.doc] for p in params if p.lives or (p.doc and row.named_ranks)],
@@ -68,7 +71,7 @@ def family_section(libraries: list[Library], family: Family) -> list[str]:
 def pages(libraries: list[Library]) -> dict[str, list[str]]:
     result: dict[str, list[str]] = {}
     for family in {family.name: family for library in libraries for family in library.families}.values():
-        result.setdefault(family.page, [BANNER, f"# {family.page.replace('level', 'Level ')}"]).extend(
+        result.setdefault(family.page, [BANNER, f"# {family.page.replace('level', 'Level ').replace('sparse_', 'Sparse ')}"]).extend(
             family_section(libraries, family)
         )
     result["support"] = [BANNER, "# Runtime and helper functions"]

@@ -7,11 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct findings {
+struct oddities {
     bool nan, zero, infinity, denormal;
 };
 
-static void look_at(struct findings *found, int type, const char *elements, const struct footprint *f)
+static void look_at(struct oddities *found, int type, const char *elements, const struct footprint *f)
 {
     const double least = type == ELEMENT_F16 ? 0x1p-14 : real_part_of(type) == ELEMENT_F64 ? DBL_MIN : FLT_MIN;
     for (int64_t i = 0; i < f->rows * f->cols; i++) {
@@ -25,7 +25,7 @@ static void look_at(struct findings *found, int type, const char *elements, cons
     }
 }
 
-static hipError_t look_at_members(const struct queue *queue, struct findings *found, const struct array_argument *x,
+static hipError_t look_at_members(const struct queue *queue, struct oddities *found, const struct array_argument *x,
                                   bool tables, int64_t batch, const struct footprint *f, char *elements)
 {
     const size_t size = element_size(x->type), run = f->rows * size;
@@ -50,7 +50,7 @@ static rocblas_status check_operand(rocblas_handle handle, const struct signatur
     char *elements = reallocarray(NULL, f.rows, f.cols * element_size(x->type));
     if (!elements)
         return rocblas_status_memory_error;
-    struct findings found = {0};
+    struct oddities found = {0};
     const int64_t batch = outcrop_value_of(signature, call, "batch_count", 1);
     const hipError_t status = look_at_members(&handle->queue, &found, x, signature->tables, batch, &f, elements);
     free(elements);

@@ -1,19 +1,9 @@
-/* Handles and matrix descriptors. */
+/* Handles and the descriptors of the typed routines. */
 #include "api/hipsparse/arguments.h"
 #include "hipsparse_names.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-hipsparseStatus_t create_object(void **object, const void *initial, size_t size)
-{
-    TRY(require(object));
-    *object = malloc(size);
-    if (!*object)
-        return HIPSPARSE_STATUS_ALLOC_FAILED;
-    memcpy(*object, initial, size);
-    return HIPSPARSE_STATUS_SUCCESS;
-}
 
 hipsparseStatus_t hipsparseCreate(hipsparseHandle_t *handle)
 {
@@ -57,6 +47,24 @@ hipsparseStatus_t hipsparseGetPointerMode(hipsparseHandle_t handle, hipsparsePoi
     return HIPSPARSE_STATUS_SUCCESS;
 }
 
+hipsparseStatus_t hipsparseGetVersion(hipsparseHandle_t handle, int *version)
+{
+    if (!handle)
+        return HIPSPARSE_STATUS_NOT_INITIALIZED;
+    TRY(require(version));
+    *version = hipsparseVersionMajor * 100000 + hipsparseVersionMinor * 100 + hipsparseVersionPatch;
+    return HIPSPARSE_STATUS_SUCCESS;
+}
+
+hipsparseStatus_t hipsparseGetGitRevision(hipsparseHandle_t handle, char *rev)
+{
+    if (!handle)
+        return HIPSPARSE_STATUS_NOT_INITIALIZED;
+    TRY(require(rev));
+    snprintf(rev, 64, "outcrop-%s", OUTCROP_VERSION);
+    return HIPSPARSE_STATUS_SUCCESS;
+}
+
 const char *hipsparseGetErrorName(hipsparseStatus_t status)
 {
     const char *name = name_of_hipsparseStatus_t(status);
@@ -72,7 +80,8 @@ const char *hipsparseGetErrorString(hipsparseStatus_t status)
     case HIPSPARSE_STATUS_INVALID_VALUE: return "invalid argument";
     case HIPSPARSE_STATUS_INTERNAL_ERROR: return "the device reported an error";
     case HIPSPARSE_STATUS_NOT_SUPPORTED: return "not supported";
-    case HIPSPARSE_STATUS_INSUFFICIENT_RESOURCES: return "the result has too many entries for its index type";
+    case HIPSPARSE_STATUS_INSUFFICIENT_RESOURCES: return "a size or a count is too large for its integers";
+    case HIPSPARSE_STATUS_ZERO_PIVOT: return "a pivot is zero or absent";
     default: return hipsparseGetErrorName(status);
     }
 }

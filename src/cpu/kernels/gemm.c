@@ -124,7 +124,7 @@ INLINE void round_columns(bool wide, const struct gemm *g, char *c, const char *
 }
 
 /* A block of A times a block of B, as the tiles read them. */
-struct sweep {
+struct pairing {
     const char *a, *b;
     char *c;
     int64_t a_row, b_panel; /* the step from one tile to the next, per row or column of the tile */
@@ -154,7 +154,7 @@ static void multiply_crossed(struct tiles t, int triangle, int64_t diagonal, int
     }
 }
 
-INLINE void sweep_tiles(struct plan *plan, struct sweep s)
+INLINE void sweep_tiles(struct plan *plan, struct pairing s)
 {
     struct tiles *t = &plan->tiles;
     const int part = IS_HALF ? WHOLE : plan->g->c_part;
@@ -185,7 +185,7 @@ INLINE void sweep_tiles(struct plan *plan, struct sweep s)
     }
 }
 
-static void pack_b(struct plan *plan, struct sweep *s, struct slab b)
+static void pack_b(struct plan *plan, struct pairing *s, struct slab b)
 {
     const int64_t pitch = round_up(b.depth, CACHE_LINE / ELEMENT_BYTES) | CACHE_LINE / ELEMENT_BYTES;
     VARIANT(pack_lines)(plan->scratch + B_AT, b, pitch);
@@ -205,7 +205,7 @@ static void multiply_in_blocks(struct plan plan, const char *a, const char *b, c
 
     for (int64_t p = 0; p < g->k; p += plan.depth) {
         t->k = min64(plan.depth, g->k - p);
-        struct sweep s = {.b = b + p * b_row, .b_panel = b_col, .a_row = plan.pack_a ? t->k * ELEMENT_BYTES : a_row};
+        struct pairing s = {.b = b + p * b_row, .b_panel = b_col, .a_row = plan.pack_a ? t->k * ELEMENT_BYTES : a_row};
         if (plan.pack_b)
             pack_b(&plan, &s, (struct slab){s.b, plan.cols, t->k, b_col, b_row});
 
@@ -283,7 +283,7 @@ INLINE void multiply_members(const struct gemm *g, const struct block *block, st
         char *c = member_address(&g->c, member) + c_at;
         look_ahead(t, &g->a, &g->b, &g->c, min64(member + lead, outlook.members - 1));
         if (in_place)
-            sweep_tiles(&plan, (struct sweep){a, b, c, STORED_BYTES, t->b_col, plan.rows, NULL, plan.diagonal});
+            sweep_tiles(&plan, (struct pairing){a, b, c, STORED_BYTES, t->b_col, plan.rows, NULL, plan.diagonal});
         else
             multiply_in_blocks(plan, a, b, c);
     }

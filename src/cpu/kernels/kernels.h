@@ -15,6 +15,9 @@ enum { GEMM_BLOCK_SIDE = 2048, DENSE_SCRATCH_BYTES = 36 << 20 };
 
 enum { SOLVE_ORDER = 128 };
 
+/* A sparse solve's blocks count their columns in groups of this many, which go side by side. */
+enum { SWEEP_COLUMNS = 4 };
+
 /* Does one block of the primitive that it is named after. */
 typedef void block_kernel(const void *problem, const struct block *block, void *scratch);
 
@@ -36,6 +39,8 @@ struct cpu_kernels {
     void (*gemm)(const struct gemm *g, const struct block *block, struct outlook outlook, void *scratch);
     block_kernel *matrix_map, *matrix_sum, *rotation, *matvec, *triangle_update, *tropical_product;
     block_kernel *solve, *lu_panel, *row_swaps, *qr_panel;
+    block_kernel *entry_map, *sparse_multiply, *turn_panel, *sampled_product, *sparse_sum, *sparse_solve,
+        *sparse_factor;
     struct tally (*reduce)(const struct reduction *r, int64_t member, int64_t first, int64_t end);
 
     /* These two serve rows [first, last) and fail only for want of memory. Counting leaves the size of row i in

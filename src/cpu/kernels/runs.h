@@ -80,6 +80,23 @@ INLINE struct number product_of(struct number x, struct number y)
     return (struct number){x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
 }
 
+INLINE struct number sum_of_numbers(struct number x, struct number y)
+{
+    return (struct number){x.re + y.re, IS_COMPLEX ? x.im + y.im : 0};
+}
+
+/* It fuses only in the files where the compiler may. */
+INLINE struct number plus_product(struct number sum, struct number x, struct number y)
+{
+    return sum_of_numbers(sum, product_of(x, y));
+}
+
+/* As `scaled`. */
+INLINE struct number scaled_number(struct number x, struct number s)
+{
+    return IS_COMPLEX && s.im != 0 ? product_of(x, s) : (struct number){x.re * s.re, x.im * s.re};
+}
+
 INLINE void swap_elements(char *x, char *y)
 {
     char kept[STORED_BYTES];

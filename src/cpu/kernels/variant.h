@@ -41,6 +41,8 @@ enum {
 void VARIANT(gemm)(const struct gemm *g, const struct block *block, struct outlook outlook, void *scratch);
 block_kernel VARIANT(matrix_map), VARIANT(matrix_sum), VARIANT(rotation), VARIANT(matvec), VARIANT(triangle_update);
 block_kernel VARIANT(tropical_product), VARIANT(solve), VARIANT(lu_panel), VARIANT(row_swaps), VARIANT(qr_panel);
+block_kernel VARIANT(entry_map), VARIANT(sparse_multiply), VARIANT(turn_panel), VARIANT(sampled_product),
+    VARIANT(sparse_sum), VARIANT(sparse_solve), VARIANT(sparse_factor);
 struct tally VARIANT(reduce)(const struct reduction *r, int64_t member, int64_t first, int64_t end);
 struct tally VARIANT(squares)(const char *x, int64_t count);
 int64_t VARIANT(place_of_largest)(const char *x, int64_t count);

@@ -39,9 +39,8 @@ INLINE void sum_some(char *c, int64_t step, const struct term *a, const struct t
 
 INLINE struct number term_number(const struct term *t, int64_t i)
 {
-    const struct number x = number_at(t->at + i * t->step), turned = {x.re, x.im * t->signs[PARTS - 1]};
-    return t->scalar.im != 0 ? product_of(turned, t->scalar)
-                             : (struct number){turned.re * t->scalar.re, turned.im * t->scalar.re};
+    const struct number x = number_at(t->at + i * t->step);
+    return scaled_number((struct number){x.re, x.im * t->signs[PARTS - 1]}, t->scalar);
 }
 
 /* Elements that lie apart are quicker one by one than gathered. */
@@ -49,7 +48,7 @@ static void sum_scattered(char *c, int64_t step, struct term a, struct term b, i
 {
     for (int64_t i = 0; i < count; i++) {
         const struct number x = term_number(&a, i), y = b.at ? term_number(&b, i) : (struct number){-0.0F, -0.0F};
-        put_number(c + i * step, (struct number){x.re + y.re, x.im + y.im});
+        put_number(c + i * step, sum_of_numbers(x, y));
     }
 }
 

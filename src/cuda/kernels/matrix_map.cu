@@ -65,11 +65,3 @@ template <class T> DEVICE void map_block(const map_work &work)
         map_elements<T, MAP_RANK1, true>(work, {});                                                                    \
     }
 EACH_BLAS_TYPE(DEFINE)
-
-KERNEL shift_indices(const index_shift s)
-{
-    enter_kernel();
-    const int64_t i = blockIdx.x * int64_t(MAP_THREADS) + threadIdx.x;
-    if (i < s.count)
-        s.to[i] = (s.from ? s.from[i] : 0) + s.shift;
-}

@@ -1,0 +1,63 @@
+/* Entries one by one: against a dense operand, and merged with those of another matrix. */
+#include "core/entries.h"
+#include "cpu/kernels/runs.h"
+
+#include <limits.h>
+
+enum { ELEMENT = (IS_COMPLEX ? ELEMENT_C32 : ELEMENT_F32) + (NUMBER_BITS == 64) };
+
+void VARIANT(entry_map)(const void *problem, const struct block *block, void *scratch)
+{
+    (void)scratch;
+    struct entry_map p = *(const struct entry_map *)problem;
+    p.alpha = resolved(&p.alpha, 0);
+    p.beta = resolved(&p.beta, 0);
+    const int64_t end = block->row + block->rows;
+    if (p.kind == ENTRIES_GATHER)
+        for (int64_t i = block->row; i < end; i++)
+            map_entry(ELEMENT, ENTRIES_GATHER, &p, i);
+    else
+        for (int64_t i = block->row; i < end; i++)
+            map_entry(ELEMENT, p.kind, &p, i);
+}
+
+/* No branch depends on which row is ahead. -0 is what adds nothing to any number. */
+INLINE int merge_row(bool fills, const struct sparse_sum *p, struct number alpha, struct number beta, int64_t row)
+{
+    int64_t i = p->a.row_ptr[row] - p->a.base, j = p->b.row_ptr[row] - p->b.base,
+            to = fills ? p->c.row_ptr[row] - p->c.base : 0;
+    const int64_t a_end = p->a.row_ptr[row + 1] - p->a.base, b_end = p->b.row_ptr[row + 1] - p->b.base;
+    const int shift = p->a.base - p->b.base;
+    for (; i < a_end && j < b_end; to++) {
+        const int x = p->a.col[i], y = p->b.col[j] + shift;
+        if (fills) {
+            const struct number none = {-0.0F, -0.0F},
+                                as[] = {none, scaled_number(number_at((stored *)p->a.values + i * PARTS), alpha)},
+                                bs[] = {none, scaled_number(number_at((stored *)p->b.values + j * PARTS), beta)};
+            p->c.col[to] = (x < y ? x : y) - p->a.base + p->c.base;
+            put_number((stored *)p->c.values + to * PARTS, sum_of_numbers(as[x <= y], bs[y <= x]));
+        }
+        i += x <= y, j += y <= x;
+    }
+    const struct csr *rest = i < a_end ? &p->a : &p->b;
+    const int64_t first = i < a_end ? i : j, left = a_end - i + b_end - j;
+    for (int64_t e = 0; fills && e < left; e++) {
+        p->c.col[to + e] = rest->col[first + e] - rest->base + p->c.base;
+        put_number((stored *)p->c.values + (to + e) * PARTS,
+                   scaled_number(number_at((stored *)rest->values + (first + e) * PARTS), i < a_end ? alpha : beta));
+    }
+    return (int)(to + left);
+}
+
+/* Counting leaves the size of each row in its pointer. */
+void VARIANT(sparse_sum)(const void *problem, const struct block *block, void *scratch)
+{
+    (void)scratch;
+    const struct sparse_sum p = *(const struct sparse_sum *)problem;
+    const struct number alpha = number_of(resolved(&p.alpha, 0)), beta = number_of(resolved(&p.beta, 0));
+    for (int64_t row = block->row; row < block->row + block->rows; row++)
+        if (p.c.col)
+            merge_row(true, &p, alpha, beta, row);
+        else
+            p.c.row_ptr[row] = merge_row(false, &p, alpha, beta, row);
+}
