@@ -102,7 +102,13 @@ static void run(struct workload *w, const struct operands *o)
     case ILU0:
         dcsrilu0(&c->a.rows, c->a.values, from_one, from_one + c->a.rows + 1, c->c.values, options, bounds, &(int){0});
         break;
-    case CSR2CSC: mkl_sparse_convert_csr(a, TURNED, &result); break;
+    case CSR2CSC: /* a handle would keep its transpose */
+        forget(&a);
+        a = handle_of(&c->a, c->a.row_ptr);
+        mkl_sparse_convert_csr(a, TURNED, &result);
+        mkl_sparse_d_export_csr(result, &(int){0}, &(int){0}, &(int){0}, &(int *){0}, &(int *){0}, &(int *){0},
+                                &(double *){0});
+        break;
     default:
         restore_sparse_input(w);
         b = handle_of(&c->c, c->a.row_ptr);

@@ -9,15 +9,41 @@
 #else
 #ifdef __cplusplus
 #define OUTCROP_CXX_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define OUTCROP_CONSTRUCTORS(T, Part)                                                                                  \
+    T() = default;                                                                                                     \
+    constexpr explicit T(Part both) : x(both), y(both) {}                                                              \
+    constexpr T(Part first, Part second) : x(first), y(second) {}
 #else
 #define OUTCROP_CXX_ALIGNED(bytes)
+#define OUTCROP_CONSTRUCTORS(T, Part)
 #endif
 typedef struct OUTCROP_CXX_ALIGNED(8) float2 {
     float x, y;
+    OUTCROP_CONSTRUCTORS(float2, float)
 } float2;
 typedef struct OUTCROP_CXX_ALIGNED(16) double2 {
     double x, y;
+    OUTCROP_CONSTRUCTORS(double2, double)
 } double2;
+
+#ifdef __cplusplus
+/* As in HIP, these are vectors first: every operator works part by part. */
+#define OUTCROP_ARITHMETIC(T, op)                                                                                      \
+    inline T operator op(T p, T q) { return {p.x op q.x, p.y op q.y}; }                                                \
+    inline T &operator op## = (T & p, T q) { return p = p op q; }
+#define OUTCROP_OPERATORS(T)                                                                                           \
+    OUTCROP_ARITHMETIC(T, +)                                                                                           \
+    OUTCROP_ARITHMETIC(T, -) OUTCROP_ARITHMETIC(T, *) OUTCROP_ARITHMETIC(T, /) inline T operator-(T p)                 \
+    {                                                                                                                  \
+        return {-p.x, -p.y};                                                                                           \
+    }                                                                                                                  \
+    inline bool operator==(T p, T q) { return p.x == q.x && p.y == q.y; }                                              \
+    inline bool operator!=(T p, T q) { return !(p == q); }
+extern "C++" {
+OUTCROP_OPERATORS(float2)
+OUTCROP_OPERATORS(double2)
+}
+#endif
 #endif
 
 typedef float2 hipFloatComplex;

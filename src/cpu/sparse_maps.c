@@ -109,8 +109,22 @@ static void raise_to(int *shared, int value)
             break;
 }
 
+/* In a short row, counting the columns left of it takes no branch that could go wrong. */
+static inline __attribute__((always_inline)) int diagonal_in(const struct csr *a, int first, int end, int wanted)
+{
+    typedef int lanes __attribute__((vector_size(8 * sizeof(int)), aligned(sizeof(int)), may_alias));
+    if (end - first > 128 || end > a->nnz - 16)
+        return first_at_least(a->col, first, end, wanted);
+    lanes left = {0}, place = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + first;
+    for (int i = first; i < end || i < first + 16; i += 8, place += 8)
+        left -= (*(const lanes *)(a->col + i) < wanted) & (place < end);
+    left += __builtin_shufflevector(left, left, 4, 5, 6, 7, 0, 1, 2, 3);
+    left += __builtin_shufflevector(left, left, 2, 3, 0, 1, 2, 3, 0, 1);
+    return first + left[0] + left[1];
+}
+
 /* One pass counts every descent. Those from one row to the next are then taken off. */
-static void survey_rows(const void *problem, const struct block *block, void *scratch)
+WIDELY_VECTORISED static void survey_rows(const void *problem, const struct block *block, void *scratch)
 {
     (void)scratch;
     const struct survey p = *(const struct survey *)problem;
@@ -119,13 +133,12 @@ static void survey_rows(const void *problem, const struct block *block, void *sc
     int longest = 0, lacking = 0;
     for (int row = (int)block->row; row < block->row + block->rows; row++) {
         const int first = starts[row] - base, end = starts[row + 1] - base;
-        disorder -= first > top && first < end && col[first] <= col[first - 1];
+        if (first > top && first < end)
+            disorder -= col[first] <= col[first - 1];
         longest = end - first > longest ? end - first : longest;
         if (!p.diagonal)
             continue;
-        int at = end - first > 32 ? first_at_least(col, first, end, row + base) : first;
-        while (at < end && col[at] < row + base)
-            at++;
+        const int at = diagonal_in(&p.a, first, end, row + base);
         p.diagonal[row] = at;
         if (!lacking && (at == end || col[at] != row + base))
             lacking = p.rows - row;

@@ -3,7 +3,7 @@
 #include "cpu/pool.h"
 #include "cpu/share.h"
 
-#include <limits.h>
+#include <stdlib.h>
 
 enum { TASKS_PER_THREAD = 8, MOST_PANEL_BYTES = 256 << 20 };
 
@@ -87,13 +87,29 @@ static hipError_t multiply_by_panels(const struct sparse_multiply *p, int64_t wi
     return hipSuccess;
 }
 
+/* Turning B pays if its rows are used often, or if a sample of A's rows lie far from those before them. */
+static bool suits_panels(const struct sparse *a)
+{
+    enum { SAMPLES = 32 };
+    int jumps = 0;
+    for (int64_t sample = 0; sample < SAMPLES && a->rows > SAMPLES; sample++) {
+        const int64_t row = (a->rows - 2) * sample / SAMPLES, first = index_at(&a->starts, row),
+                      next = index_at(&a->starts, row + 1);
+        jumps += first < next && next < index_at(&a->starts, row + 2) &&
+                 llabs(index_at(&a->col, next) - index_at(&a->col, first)) > 64;
+    }
+    return a->nnz > (2 * jumps > SAMPLES ? 1 : 4) * a->cols;
+}
+
 hipError_t cpu_sparse_multiply(const struct sparse_multiply *p)
 {
     const int64_t size = element_size(p->b.type), lines = p->a.cols <= 1 << 17 ? 4 : 2;
+    if (p->transposed && p->n > 4)
+        return hipErrorNotSupported;
     if (p->transposed) /* each column of C goes through all of A, in order */
         return share_blocks(&(struct shared_work){cpu.kernels[p->c.type]->sparse_multiply, p, 1, p->n, p->batch,
                                                   .nanoseconds = (double)p->a.nnz * (double)p->n * (double)p->batch});
-    if (p->n > 2 && p->b.col_stride != 1 && p->a.nnz > 8 * p->a.cols && p->a.cols * 64 * lines <= MOST_PANEL_BYTES)
+    if (p->n > 2 && p->b.col_stride != 1 && p->a.cols * 64 * lines <= MOST_PANEL_BYTES && suits_panels(&p->a))
         return multiply_by_panels(p, min64(64 * lines / size, round_up(p->n, 32 / size)));
     return multiply_rows(p);
 }

@@ -10,18 +10,21 @@
 enum { RANKED = 64, RANK_LANES = 8 };
 
 /* A short run needs no branches: each entry's place is the count of those that come before it. */
-WIDELY_VECTORISED static void sort_by_rank(const int *keys, int first, int count, int *col, int *order)
+WIDELY_VECTORISED static void sort_by_rank(const struct csr *a, int first, int count, int *col, int *order)
 {
     typedef int lanes __attribute__((vector_size(RANK_LANES * sizeof(int))));
+    const int *keys = a->col;
     for (int i = 0; i < count; i += RANK_LANES) {
         const int some = (int)min64(count - i, RANK_LANES);
-        lanes own, rank = {0}, place = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + i;
-        for (int lane = 0; lane < RANK_LANES; lane++)
-            own[lane] = keys[first + min64(i + lane, count - 1)];
+        lanes own = {0}, rank = {0}, place = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + i;
+        if (a->nnz - first - i >= RANK_LANES)
+            memcpy(&own, keys + first + i, sizeof own);
+        else
+            memcpy(&own, keys + first + i, some * sizeof *keys);
         for (int j = 0; j < count; j++)
             rank -= own > keys[first + j] + (place > j); /* a comparison gives -1, which breaks a tie */
         for (int lane = 0; lane < some; lane++) {
-            col[rank[lane]] = own[lane];
+            col[rank[lane]] = keys[first + i + lane];
             order[rank[lane]] = first + i + lane;
         }
     }
@@ -42,11 +45,11 @@ static void merge(const uint64_t *from, int64_t middle, int64_t count, uint64_t 
         to[done] = j > last_j || (i <= last_i && from[i] < from[j]) ? from[i++] : from[j++];
 }
 
-static void sort_by_merging(const int *keys, int first, int count, int *col, int *order, uint64_t *room)
+static void sort_by_merging(const struct csr *a, int first, int count, int *col, int *order, uint64_t *room)
 {
     uint64_t *pairs = room, *other = room + count;
     for (int64_t i = 0; i < count; i += RANKED)
-        sort_by_rank(keys, first + (int)i, (int)min64(count - i, RANKED), col + i, order + i);
+        sort_by_rank(a, first + (int)i, (int)min64(count - i, RANKED), col + i, order + i);
     for (int i = 0; i < count; i++)
         pairs[i] = (uint64_t)col[i] << 32 | (uint32_t)order[i];
     for (int64_t width = RANKED; width < count; width *= 2) {
@@ -73,9 +76,9 @@ static void sort_some_rows(const void *problem, const struct block *block, void 
         const size_t bytes = 2 * sizeof(uint64_t) * count;
         uint64_t *room = bytes <= DENSE_SCRATCH_BYTES ? scratch : malloc(bytes);
         if (count <= RANKED)
-            sort_by_rank(p->a.col, first, count, p->col + first, p->order + first);
+            sort_by_rank(&p->a, first, count, p->col + first, p->order + first);
         else if (room)
-            sort_by_merging(p->a.col, first, count, p->col + first, p->order + first, room);
+            sort_by_merging(&p->a, first, count, p->col + first, p->order + first, room);
         else
             job->out_of_memory = true;
         if (room != scratch)

@@ -2,8 +2,6 @@
 #include "core/entries.h"
 #include "cpu/kernels/runs.h"
 
-#include <limits.h>
-
 enum { ELEMENT = (IS_COMPLEX ? ELEMENT_C32 : ELEMENT_F32) + (NUMBER_BITS == 64) };
 
 void VARIANT(entry_map)(const void *problem, const struct block *block, void *scratch)
@@ -13,12 +11,43 @@ void VARIANT(entry_map)(const void *problem, const struct block *block, void *sc
     p.alpha = resolved(&p.alpha, 0);
     p.beta = resolved(&p.beta, 0);
     const int64_t end = block->row + block->rows;
-    if (p.kind == ENTRIES_GATHER)
+
+    if (p.kind == ENTRIES_GATHER && !p.x.col.at && p.x.row.step == sizeof(int)) /* as the values of a transpose are */
         for (int64_t i = block->row; i < end; i++)
-            map_entry(ELEMENT, ENTRIES_GATHER, &p, i);
+            memcpy((char *)p.x.values.base + i * STORED_BYTES,
+                   (const char *)p.y.base +
+                       (p.y.offset + (((const int *)p.x.row.at)[i] - p.x.row.base) * p.y.row_stride) * STORED_BYTES,
+                   STORED_BYTES);
     else
         for (int64_t i = block->row; i < end; i++)
             map_entry(ELEMENT, p.kind, &p, i);
+}
+
+INLINE bool are_alike(const int *x, const int *y, int shift, int64_t count)
+{
+    ints differences = {0};
+    for (int64_t i = 0; i < count; i += WORDS) {
+        const int some = (int)min64(count - i, WORDS);
+        differences |=
+            ((ints)load_words(x + i, some) - (ints)load_words(y + i, some) - shift) & (word_numbers() < some);
+    }
+    return memcmp(&differences, &(ints){0}, sizeof differences) == 0;
+}
+
+/* Rows with one pattern, as often in a sum, need no merge. */
+INLINE void add_alike(const struct sparse_sum *p, struct number alpha, struct number beta, int64_t i, int64_t j,
+                      int64_t to, int64_t count)
+{
+    for (int64_t e = 0; e < count; e += WORDS)
+        store_words(
+            p->c.col + to + e,
+            (floats)((ints)load_words(p->a.col + i + e, (int)min64(count - e, WORDS)) + (p->c.base - p->a.base)),
+            (int)min64(count - e, WORDS));
+    EACH_VECTOR (e, some, 0, count)
+        store_some((stored *)p->c.values + (to + e) * PARTS,
+                   scaled(load_some((stored *)p->a.values + (i + e) * PARTS, (int)some), alpha) +
+                       scaled(load_some((stored *)p->b.values + (j + e) * PARTS, (int)some), beta),
+                   (int)some);
 }
 
 /* No branch depends on which row is ahead. -0 is what adds nothing to any number. */
@@ -28,6 +57,11 @@ INLINE int merge_row(bool fills, const struct sparse_sum *p, struct number alpha
             to = fills ? p->c.row_ptr[row] - p->c.base : 0;
     const int64_t a_end = p->a.row_ptr[row + 1] - p->a.base, b_end = p->b.row_ptr[row + 1] - p->b.base;
     const int shift = p->a.base - p->b.base;
+    if (a_end - i == b_end - j && are_alike(p->a.col + i, p->b.col + j, shift, a_end - i)) {
+        if (fills)
+            add_alike(p, alpha, beta, i, j, to, a_end - i);
+        return (int)(a_end - i);
+    }
     for (; i < a_end && j < b_end; to++) {
         const int x = p->a.col[i], y = p->b.col[j] + shift;
         if (fills) {

@@ -4,7 +4,11 @@
 
 #include <stdlib.h>
 
+#if PARTS == 2
 typedef real value __attribute__((vector_size(ELEMENT_BYTES), aligned(sizeof(real)), may_alias));
+#else
+typedef real value; /* the compiler would keep a vector of one in memory */
+#endif
 
 enum { RANK_SORT_LIMIT = 3 * WORDS, ENTRIES_AHEAD = 6 };
 
@@ -190,8 +194,9 @@ INLINE value add_product(value sum, value x, value y)
 
 INLINE value value_of(const struct scalar *s)
 {
-    value v = {(real)s->re};
-    v[PARTS - 1] = (real)(IS_COMPLEX ? s->im : s->re);
+    const real parts[] = {(real)s->re, (real)s->im};
+    value v;
+    memcpy(&v, parts, sizeof v);
     return v;
 }
 
