@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Outcrop VERSION 0.1.0 LANGUAGES C)
 
 option(OUTCROP_CUDA "Build the NVIDIA kernels if nvcc is found" ON)
@@ -14,7 +14,8 @@ if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT) # a prefix of its own never shad
     set(CMAKE_INSTALL_PREFIX /opt/outcrop CACHE PATH "" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELEASE -O2)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

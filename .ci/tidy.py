@@ -38,7 +38,7 @@ def cuda_jobs() -> list[list[str]]:
         print("No CUDA toolkit: skipping src/cuda")
         return []
     toolkit = Path(nvcc).resolve().parents[1]
-    flags = ["-xcuda", "-std=c++17", "--cuda-device-only", "--cuda-gpu-arch=sm_90a", f"--cuda-path={toolkit}"]
+    flags = ["-xcuda", "-std=c++20", "--cuda-device-only", "--cuda-gpu-arch=sm_90a", f"--cuda-path={toolkit}"]
     flags += ["-Wno-unknown-cuda-version", "-isystem", f"{toolkit}/include/cccl", "-DHOPPER=1", f"-I{Path.cwd()}/src"]
     return [[str(path.resolve()), "--", *flags] for path in Path("src").rglob("*.cu")]
 

@@ -86,9 +86,8 @@ struct timing measure(struct workload *w, const struct route *route)
     return timing;
 }
 
-static void run_copy(struct workload *w, const struct operands *o)
+static void run_copy(struct workload *w, const struct operands *)
 {
-    (void)o;
     require_hip(hipMemcpyAsync(w->memory[1], w->memory[0], w->elements[0], hipMemcpyDeviceToDevice, w->stream));
 }
 

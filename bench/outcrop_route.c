@@ -19,9 +19,8 @@ static bool begin(struct workload *w)
     return true;
 }
 
-static void end(struct workload *w)
+static void end(struct workload *)
 {
-    (void)w;
     rocblas_destroy_handle(handle);
     free(narrow_scalars);
 }

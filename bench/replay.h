@@ -11,7 +11,7 @@ struct replay {
     const struct signature *signature;
     int64_t batch;
     bool device_scalars, has_zero_beta;
-    _Alignas(16) char call[512]; /* the family's struct */
+    alignas(16) char call[512]; /* the family's struct */
 
     /* A value for each field. An operand also has its memory, and the bytes from one member to the next. */
     struct argument {

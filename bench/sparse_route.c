@@ -82,9 +82,8 @@ static bool begin_with(struct workload *w, int algorithm)
 
 static bool begin_default(struct workload *w) { return begin_with(w, 0); }
 
-static void end(struct workload *w)
+static void end(struct workload *)
 {
-    (void)w;
     CALL(DestroyDnVec, s.x), CALL(DestroyDnVec, s.y), CALL(DestroyDnMat, s.b), CALL(DestroyDnMat, s.c),
         CALL(DestroySpMat, s.a);
     CALL(SpSV_destroyDescr, s.solver), CALL(DestroyCsru2csrInfo, s.sorter), CALL(DestroyCsrilu02Info, s.lu),
@@ -183,9 +182,8 @@ static void sort(const struct sparse_case *c)
     }
 }
 
-static void run(struct workload *w, const struct operands *o)
+static void run(struct workload *w, const struct operands *)
 {
-    (void)o;
     static void (*const ways[])(const struct sparse_case *) = {multiply_dense, multiply_dense, square, add,  solve,
                                                                factor,         factor,         sort,   sort, sort};
     if (w->sparse->op > SPSV && w->sparse->op != CSR2CSC)

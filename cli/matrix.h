@@ -3,7 +3,6 @@
 #define OUTCROP_CLI_MATRIX_H
 
 #include <complex.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,4 +1,8 @@
-# Finds the two optional compilers, and says what is left out without them.
+# Checks the C compiler, finds the two optional ones, and says what is left out without them.
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS 16 OR (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22))
+    message(FATAL_ERROR "Outcrop needs GCC 16 or Clang 22, but ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}")
+endif()
+
 if(OUTCROP_FORTRAN)
     include(CheckLanguage)
     if(NOT CMAKE_Fortran_COMPILER) # look again: it may have been installed since

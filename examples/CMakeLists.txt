@@ -1,5 +1,5 @@
 # Also a project of its own, as a ROCm program would be: cmake -S examples -B DIR -DCMAKE_PREFIX_PATH=PREFIX
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 if(NOT TARGET amdhip64)
     project(Examples C)
     find_package(hip REQUIRED)

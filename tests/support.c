@@ -12,9 +12,8 @@ static struct owned {
     void *host, *device;
 } *owned;
 
-int set_up(void **state)
+int set_up(void **)
 {
-    (void)state;
     const char *chosen = getenv("OUTCROP_TEST_SEED");
     seed[0] = seed[1] = 1;
     seed[2] = chosen ? strtol(chosen, NULL, 10) : 0;
@@ -22,9 +21,8 @@ int set_up(void **state)
            hipsparseCreate(&sparse) || hipsparseSetStream(sparse, stream);
 }
 
-int tear_down(void **state)
+int tear_down(void **)
 {
-    (void)state;
     forget_memory();
     return rocblas_destroy_handle(blas) || hipsparseDestroy(sparse) || hipStreamDestroy(stream);
 }

@@ -1,9 +1,8 @@
 /* Handles, status strings, and set and get of vectors and matrices. */
 #include "support.h"
 
-static void handles_keep_their_settings(void **state)
+static void handles_keep_their_settings(void **)
 {
-    (void)state;
     hipblasHandle_t handle = NULL;
     hipStream_t found = stream;
     hipblasPointerMode_t mode = HIPBLAS_POINTER_MODE_DEVICE;
@@ -20,9 +19,8 @@ static void handles_keep_their_settings(void **state)
     assert_ok(hipblasDestroy(handle));
 }
 
-static void handle_statuses(void **state)
+static void handle_statuses(void **)
 {
-    (void)state;
     assert_int_equal(rocblas_create_handle(NULL), rocblas_status_invalid_handle);
     assert_int_equal(rocblas_destroy_handle(NULL), rocblas_status_invalid_handle);
     assert_int_equal(rocblas_set_stream(NULL, stream), rocblas_status_invalid_handle);
@@ -34,9 +32,8 @@ static void handle_statuses(void **state)
     assert_int_equal(hipblasSetPointerMode(NULL, 7), HIPBLAS_STATUS_INVALID_ENUM);
 }
 
-static void statuses_have_upstreams_numbers_and_names(void **state)
+static void statuses_have_upstreams_numbers_and_names(void **)
 {
-    (void)state;
     assert_string_equal(rocblas_status_to_string(11), "rocblas_status_invalid_value");
     assert_string_equal(rocblas_status_to_string(99), "<undefined rocblas_status value>");
     assert_string_equal(hipblasStatusToString(7), "HIPBLAS_STATUS_NOT_SUPPORTED");
@@ -85,11 +82,7 @@ static void check_round_trip(const char *set, const char *get, int64_t rows)
     assert_memory_equal(back, want, sizeof want);
 }
 
-static void transfers_keep_padding(void **state)
-{
-    (void)state;
-    each_transfer(check_round_trip);
-}
+static void transfers_keep_padding(void **) { each_transfer(check_round_trip); }
 
 static void check_transfer_statuses(const char *set, const char *get, int64_t rows)
 {
@@ -111,11 +104,7 @@ static void check_transfer_statuses(const char *set, const char *get, int64_t ro
     }
 }
 
-static void transfer_statuses(void **state)
-{
-    (void)state;
-    each_transfer(check_transfer_statuses);
-}
+static void transfer_statuses(void **) { each_transfer(check_transfer_statuses); }
 
 SUITE(blas_auxiliary, TEST(handles_keep_their_settings), TEST(handle_statuses),
       TEST(statuses_have_upstreams_numbers_and_names), TEST(transfers_keep_padding), TEST(transfer_statuses));

@@ -6,9 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void modes_are_shared_by_both_libraries(void **state)
+static void modes_are_shared_by_both_libraries(void **)
 {
-    (void)state;
     rocblas_atomics_mode atomics = rocblas_atomics_allowed;
     hipblasAtomicsMode_t same_atomics = HIPBLAS_ATOMICS_NOT_ALLOWED;
     assert_ok(hipblasSetAtomicsMode(blas, HIPBLAS_ATOMICS_NOT_ALLOWED) || rocblas_get_atomics_mode(blas, &atomics));
@@ -35,9 +34,8 @@ static void modes_are_shared_by_both_libraries(void **state)
     assert_memory_equal(strides, ((int64_t[]){1, 2, 3, 4}), sizeof strides);
 }
 
-static void versions_agree_with_the_headers(void **state)
+static void versions_agree_with_the_headers(void **)
 {
-    (void)state;
     char text[64];
     size_t size = 0;
     int version = 0, major = 0;
@@ -53,9 +51,8 @@ static void versions_agree_with_the_headers(void **state)
     assert_int_equal(rocblas_pointer_to_mode(device_copy(text, 1)), rocblas_pointer_mode_device);
 }
 
-static void pieces_come_from_a_lent_workspace(void **state)
+static void pieces_come_from_a_lent_workspace(void **)
 {
-    (void)state;
     char *lent = device_copy(host_memory(1024), 1024);
     rocblas_device_malloc_base *pieces = NULL, *more = NULL;
     void *first = NULL, *second = NULL;
@@ -79,9 +76,8 @@ static void pieces_come_from_a_lent_workspace(void **state)
     assert_int_equal(size, 640);
 }
 
-static void a_size_query_needs_no_data(void **state)
+static void a_size_query_needs_no_data(void **)
 {
-    (void)state;
     size_t size = 0;
     assert_ok(rocblas_start_device_memory_size_query(blas));
     assert_int_equal(rocblas_dtrsm(blas, rocblas_side_left, rocblas_fill_lower, rocblas_operation_none,
@@ -93,9 +89,8 @@ static void a_size_query_needs_no_data(void **state)
     assert_int_equal(size, 192);
 }
 
-static void there_is_one_solution(void **state)
+static void there_is_one_solution(void **)
 {
-    (void)state;
     const rocblas_datatype type = rocblas_datatype_f32_r;
     const float one = 1, zero = 0;
     float *cell = device_copy((float[]){3, 7}, 2 * sizeof *cell);
@@ -111,9 +106,8 @@ static void there_is_one_solution(void **state)
     assert_true(fitness == 0 && fetch_elements('s', cell, 2)[1] == 7);
 }
 
-static void events_surround_a_routine(void **state)
+static void events_surround_a_routine(void **)
 {
-    (void)state;
     hipEvent_t start = NULL, stop = NULL;
     float elapsed = -1, *x = device_copy(&elapsed, sizeof elapsed);
     assert_ok(hipEventCreate(&start) || hipEventCreate(&stop) || rocblas_set_start_stop_events(blas, start, stop));
@@ -123,9 +117,8 @@ static void events_surround_a_routine(void **state)
     assert_ok(rocblas_set_start_stop_events(blas, NULL, NULL) || hipEventDestroy(start) || hipEventDestroy(stop));
 }
 
-static void numbers_are_checked_where_they_are_used(void **state)
+static void numbers_are_checked_where_they_are_used(void **)
 {
-    (void)state;
     rocblas_handle handle = NULL;
     const double one = 1, huge = 1e308;
     double *a = device_copy((double[]){1, 2, NAN, 3}, 4 * sizeof *a),
@@ -140,9 +133,8 @@ static void numbers_are_checked_where_they_are_used(void **state)
     assert_ok(rocblas_destroy_handle(handle));
 }
 
-static void abort_aborts(void **state)
+static void abort_aborts(void **)
 {
-    (void)state;
     int status = 0;
     fflush(NULL);
     const pid_t child = fork();

@@ -118,9 +118,8 @@ static void check_rules(const struct rule *rules, size_t count, const char *rout
     }
 }
 
-static void gemm_statuses(void **state)
+static void gemm_statuses(void **)
 {
-    (void)state;
     static const struct rule rules[] = {
         {"the handle comes first", "handle=N m=-1", HANDLE},
         {"hipBLAS judges enums even before the handle", "handle=N transa=7", HANDLE},
@@ -153,9 +152,8 @@ static void gemm_statuses(void **state)
     check_rules(rules, COUNT(rules), "gemm", "hsdcz", "otransa otransb im in ik salpha mA mB sbeta mC icount");
 }
 
-static void grouped_gemm_statuses(void **state)
+static void grouped_gemm_statuses(void **)
 {
-    (void)state;
     static const struct rule rules[] = {
         {"the handle comes first", "handle=N groups=-1", HANDLE},
         {"the group count is not negative", "groups=-1 null", SIZE},
@@ -185,9 +183,8 @@ static void grouped_gemm_statuses(void **state)
                 "otransa otransb im in ik salpha mA mB sbeta mC ggroups icount");
 }
 
-static void ger_statuses(void **state)
+static void ger_statuses(void **)
 {
-    (void)state;
     static const struct rule rules[] = {
         {"the handle comes first", "handle=N m=-1", HANDLE},
         {"m is not negative", "m=-1 null", SIZE},
@@ -212,9 +209,8 @@ static void ger_statuses(void **state)
     check_rules(rules, COUNT(rules), "gerc", "cz", signature);
 }
 
-static void dgmm_statuses(void **state)
+static void dgmm_statuses(void **)
 {
-    (void)state;
     static const struct rule rules[] = {
         {"the handle comes first", "handle=N m=-1", HANDLE},
         {"the side comes before the sizes", "side=7 m=-1", VALUE},
@@ -235,9 +231,8 @@ static void dgmm_statuses(void **state)
     check_rules(rules, COUNT(rules), "dgmm", "sdcz", "lside im in mA mx mC icount");
 }
 
-static void gemv_statuses(void **state)
+static void gemv_statuses(void **)
 {
-    (void)state;
     static const struct rule rules[] = {
         {"the handle comes first", "handle=N m=-1", HANDLE},
         {"the operation comes before the sizes", "trans=7 m=-1", VALUE},
@@ -253,9 +248,8 @@ static void gemv_statuses(void **state)
     check_rules(rules, COUNT(rules), "gemv", "sz", "otrans im in salpha mA mx sbeta my icount");
 }
 
-static void trsm_statuses(void **state)
+static void trsm_statuses(void **)
 {
-    (void)state;
     static const struct rule rules[] = {
         {"enums come before sizes", "diag=7 m=-1", VALUE},
         {"a full matrix is no triangle", "uplo=123", VALUE},
@@ -269,17 +263,15 @@ static void trsm_statuses(void **state)
     check_rules(rules, COUNT(rules), "trsm", "dc", "lside uuplo otrans ddiag im in salpha mA mB icount");
 }
 
-static void only_a_lone_identity_excuses_rotm_from_its_vectors(void **state)
+static void only_a_lone_identity_excuses_rotm_from_its_vectors(void **)
 {
-    (void)state;
     const double identity[5] = {-2}, *table[] = {identity};
     assert_ok(rocblas_drotm(blas, 2, NULL, 1, NULL, 1, identity));
     assert_int_equal(rocblas_drotm_batched(blas, 2, NULL, 1, NULL, 1, table, 1), POINTER);
 }
 
-static void a_size_query_checks_and_computes_nothing(void **state)
+static void a_size_query_checks_and_computes_nothing(void **)
 {
-    (void)state;
     size_t size = 1;
     assert_int_equal(rocblas_stop_device_memory_size_query(blas, NULL), rocblas_status_size_query_mismatch);
     assert_ok(rocblas_start_device_memory_size_query(blas));

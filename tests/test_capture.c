@@ -25,9 +25,8 @@ static void replay(hipGraphExec_t instance)
 }
 
 /* Deep and unaligned, so that on a GPU the graph has to own scratch. */
-static void a_graph_reads_device_scalars_when_it_runs(void **state)
+static void a_graph_reads_device_scalars_when_it_runs(void **)
 {
-    (void)state;
     enum { M = 35, K = 3001 };
     struct batch a = random_batch('h', M, K, M, 1, NAN), c = random_batch('h', M, M, M, 1, 77);
     hipblasHalf *scalars = device_elements('h', (double complex[]){0, 0}, 2);
@@ -50,9 +49,8 @@ static void a_graph_reads_device_scalars_when_it_runs(void **state)
     assert_ok(hipGraphExecDestroy(instance));
 }
 
-static void a_graph_keeps_its_host_arguments(void **state)
+static void a_graph_keeps_its_host_arguments(void **)
 {
-    (void)state;
     enum { GROUPS = 1500 };
     static rocblas_operation none[GROUPS];
     static int ones[GROUPS];
@@ -86,9 +84,8 @@ static void a_graph_keeps_its_host_arguments(void **state)
     assert_ok(hipGraphExecDestroy(instance));
 }
 
-static void an_event_brings_another_stream_into_the_capture(void **state)
+static void an_event_brings_another_stream_into_the_capture(void **)
 {
-    (void)state;
     hipStream_t side = NULL;
     hipEvent_t event = NULL;
     char *text = device_copy("....", 5);
@@ -108,9 +105,8 @@ static void an_event_brings_another_stream_into_the_capture(void **state)
 }
 
 /* A product in place and a long sum take scratch, and the solve undoes the product. */
-static void a_graph_holds_a_routine_of_many_steps(void **state)
+static void a_graph_holds_a_routine_of_many_steps(void **)
 {
-    (void)state;
     enum { N = 300 };
     struct batch a = random_batch('d', N, N, N, 1, NAN), b = random_batch('d', N, N, N, 1, 77);
     double *triangle = member_on_device(&a, 0), *matrix = member_on_device(&b, 0), squares = 0;
@@ -134,9 +130,8 @@ static void a_graph_holds_a_routine_of_many_steps(void **state)
     assert_ok(hipGraphExecDestroy(instance));
 }
 
-static void capture_statuses(void **state)
+static void capture_statuses(void **)
 {
-    (void)state;
     hipGraph_t graph = NULL;
     assert_int_equal(hipStreamBeginCapture(NULL, hipStreamCaptureModeGlobal), hipErrorStreamCaptureUnsupported);
     assert_int_equal(hipStreamEndCapture(stream, &graph), hipErrorIllegalState);

@@ -131,9 +131,8 @@ static void check_square(const char *path)
     forget_memory();
 }
 
-static void spgemm_agrees_with_cxsparse_on_public_matrices(void **state)
+static void spgemm_agrees_with_cxsparse_on_public_matrices(void **)
 {
-    (void)state;
     char pattern[2048];
     glob_t files;
     const char *matrices = getenv("OUTCROP_TEST_MATRICES");
@@ -149,9 +148,8 @@ static void spgemm_agrees_with_cxsparse_on_public_matrices(void **state)
     globfree(&files);
 }
 
-static void spgemm_scales_and_adds(void **state)
+static void spgemm_scales_and_adds(void **)
 {
-    (void)state;
     save("a.mtx", "\xef\xbb\xbf%%matrixmarket MATRIX Coordinate Integer General\r\n% note\r\n\r\n 1\t2  3 \r\n1 2 "
                   "3\r\n1 1 1\r\n1 1 +1");
     save("b.mtx", "%%MatrixMarket matrix array real general\n2 2\n1\n10\n100\n1000\n");
@@ -164,9 +162,8 @@ static void spgemm_scales_and_adds(void **state)
     expect("outcrop spgemm empty.mtx -o /dev/stdout", 0, "general\n0 0 0\n");
 }
 
-static void a_bad_file_is_named_with_its_line_and_leaves_the_output(void **state)
+static void a_bad_file_is_named_with_its_line_and_leaves_the_output(void **)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"", "a.mtx:1: not a Matrix Market file"},
         {"1 1 1\n", "a.mtx:1: not a Matrix Market file"},
@@ -202,9 +199,8 @@ static void a_bad_file_is_named_with_its_line_and_leaves_the_output(void **state
     assert_null(strstr(output, "part"));
 }
 
-static void info_says_what_is_used_and_why(void **state)
+static void info_says_what_is_used_and_why(void **)
 {
-    (void)state;
     expect("OUTCROP_DEVICE=CPU OUTCROP_ISA=baseline OUTCROP_NUM_THREADS=3 outcrop info", 0,
            "instruction set baseline, 3 threads");
     assert_non_null(strstr(output, "No GPU is used: OUTCROP_DEVICE is cpu"));
@@ -213,9 +209,8 @@ static void info_says_what_is_used_and_why(void **state)
     expect("CUDA_VISIBLE_DEVICES= OUTCROP_DEVICE=auto outcrop info", 0, "(cpu)");
 }
 
-static void bench_checks_its_results_and_its_cases(void **state)
+static void bench_checks_its_results_and_its_cases(void **)
 {
-    (void)state;
     expect("outcrop bench 'gemm type=z m=9 trans=NT batch=3' 'grouped dims=2,3' 'ger m=5' 'dgmm m=5 side=R' "
            "'spgemm matrix=rmat scale=5 add=1' | grep -c right",
            0, "\n5\n");
@@ -225,9 +220,8 @@ static void bench_checks_its_results_and_its_cases(void **state)
     expect("outcrop spgemm a.mtx --alpha two", 2, "--alpha takes a number");
 }
 
-static void a_logged_call_replays_as_itself(void **state)
+static void a_logged_call_replays_as_itself(void **)
 {
-    (void)state;
     static const char *const lines[] = {
         "./rocblas-bench -f gemv -r f64_r --transposeA T -m 5 -n 3 --alpha 2 --lda 7 --incx -2 --beta 0.5 --incy 1",
         "./rocblas-bench --api 1 -f scal_batched -r f32_c -n 9 --alpha 0.6 --alphai -0.8 --incx 1 --batch_count 3",

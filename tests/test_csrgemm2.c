@@ -57,9 +57,8 @@ static void check_shape(char type, struct shape s, enum order order, bool adds)
     check_product(type, &a, &b, adds && a.row_ptr[s.m] && b.row_ptr[s.k] ? &d : NULL, s.widening);
 }
 
-static void random_products(void **state)
+static void random_products(void **)
 {
-    (void)state;
     for (int round = 0; round < 160; round++) {
         struct shape s = {.widening = round % 5 ? 1 : 500000};
         int *sizes[] = {&s.m, &s.k, &s.n, &s.a_most, &s.b_most};
@@ -70,9 +69,8 @@ static void random_products(void **state)
     }
 }
 
-static void products_of_every_class(void **state)
+static void products_of_every_class(void **)
 {
-    (void)state;
     static const struct shape shapes[] = {
         {20000, 20000, 20000, 0, 4, 0, 4, 1},     /* many short rows */
         {300, 400, 3000, 8, 24, 8, 24, 1},        /* hundreds of results a row */
@@ -89,9 +87,8 @@ static void products_of_every_class(void **state)
 }
 
 /* Neighbouring rows have the same pattern, moved along or not, apart from a few stray entries. */
-static void banded_products(void **state)
+static void banded_products(void **)
 {
-    (void)state;
     for (int round = 0; round < 4; round++) {
         const int block = 1 + round % 2 * 2, width = round < 2 ? 5 : 21;
         struct csr a = random_csr('z', 3000, 3000, 5, 5, JUMBLED),
@@ -124,9 +121,8 @@ static struct csr grid_matrix(char type, int rows, int width, int unknowns, int 
     return x;
 }
 
-static void products_on_structured_grids(void **state)
+static void products_on_structured_grids(void **)
 {
-    (void)state;
     for (int round = 0; round < 6; round++) {
         const char type = "sdcz"[round % 4];
         const int rows = (int)random_between(17000, 18000), width = (int)random_between(9, round % 2 ? 40 : 600),
@@ -139,9 +135,8 @@ static void products_on_structured_grids(void **state)
     }
 }
 
-static void a_long_reversed_row_comes_out_sorted(void **state)
+static void a_long_reversed_row_comes_out_sorted(void **)
 {
-    (void)state;
     struct csr a = random_csr('d', 1, 1, 1, 1, SORTED), b = random_csr('d', 1, 10000, 10000, 10000, JUMBLED);
     for (int i = 0; i < 10000; i++)
         b.col[i] = 9999 - i;
@@ -157,9 +152,8 @@ static struct csr run_all_steps(struct csrgemm2 *p)
     return c;
 }
 
-static void d_alone_is_copied_in_its_own_order(void **state)
+static void d_alone_is_copied_in_its_own_order(void **)
 {
-    (void)state;
     for (int round = 0; round < 8; round++) {
         const char type = "sdcz"[round % 4];
         struct csr d = random_csr(type, 50, 70, 1, 30, JUMBLED), a = empty_csr(50, 5, 0),
@@ -174,9 +168,8 @@ static void d_alone_is_copied_in_its_own_order(void **state)
     }
 }
 
-static void empty_products_set_every_row_pointer(void **state)
+static void empty_products_set_every_row_pointer(void **)
 {
-    (void)state;
     static const int shapes[][5] = {
         {0, 3, 3, 1, 1}, {3, 3, 0, 1, 1}, {3, 0, 3, 1, 1}, {3, 3, 3, 0, 1}, {3, 3, 3, 1, 0}};
     for (size_t i = 0; i < 2 * COUNT(shapes); i++) {
@@ -191,9 +184,8 @@ static void empty_products_set_every_row_pointer(void **state)
     }
 }
 
-static void a_scalar_of_zero_keeps_its_term(void **state)
+static void a_scalar_of_zero_keeps_its_term(void **)
 {
-    (void)state;
     const struct csr a = {1, 1, (int[]){0, 1}, (int[]){0}, (double complex[]){NAN}};
     const struct csr b = {1, 2, a.row_ptr, a.col, (double complex[]){1}}, d = {1, 2, a.row_ptr, (int[]){1}, a.values};
     struct csrgemm2 p = begin_csrgemm2('d', 0, &a, &b, 0, &d);

@@ -69,9 +69,8 @@ static void check_gemm(struct variant v, int64_t m, int64_t n, int64_t k, int64_
     forget_memory();
 }
 
-static void gemm_in_every_variant(void **state)
+static void gemm_in_every_variant(void **)
 {
-    (void)state;
     for (int round = 0; round < 12 * variant_count("hsdcz"); round++) {
         const int64_t m = random_size(140), n = random_size(140), k = random_size(140) - (round % 7 == 0);
         check_gemm(variant_at("hsdcz", round), m, n, k, random_size(m * n * k < 2000 ? 70 : 4), true);
@@ -79,9 +78,8 @@ static void gemm_in_every_variant(void **state)
 }
 
 /* Each class of shape has kernels or a blocking of its own on one device or the other. */
-static void gemm_in_every_class_of_shape(void **state)
+static void gemm_in_every_class_of_shape(void **)
 {
-    (void)state;
     static const int64_t classes[][4] = {
         {16, 16, 3000, 2}, {700, 16, 600, 1},  {8, 700, 600, 1},   {2600, 3, 40, 1},   {5, 2600, 20, 1},
         {70, 6, 9000, 1},  {200, 200, 700, 1}, {900, 700, 24, 1},  {130, 130, 130, 6}, {64, 64, 5000, 1},
@@ -95,18 +93,16 @@ static void gemm_in_every_class_of_shape(void **state)
     }
 }
 
-static void gemm_on_batches_of_tiny_products(void **state)
+static void gemm_on_batches_of_tiny_products(void **)
 {
-    (void)state;
     for (int round = 0; round < 600; round++) {
         const struct variant v = {.form = random_between(BATCHED, STRIDED), .type = "sd"[round % 2]};
         check_gemm(v, random_size(8), random_size(16), random_size(8), random_between(2, 9), false);
     }
 }
 
-static void hgemm_with_one_thin_operand(void **state)
+static void hgemm_with_one_thin_operand(void **)
 {
-    (void)state;
     for (int round = 0; round < 60; round++) {
         const int64_t grain = round % 3 ? 1 : 64, thin = random_size(32),
                       k = grain * random_between(256 / grain, 700 / grain);
@@ -115,9 +111,8 @@ static void hgemm_with_one_thin_operand(void **state)
     }
 }
 
-static void hgemm_with_many_tiles(void **state)
+static void hgemm_with_many_tiles(void **)
 {
-    (void)state;
     for (int round = 0; round < 24; round++) {
         const int64_t m = random_between(40, 300), n = random_between(40, 300);
         check_gemm((struct variant){.form = STRIDED, .type = 'h'}, m, n, random_size(100), 3, true);
@@ -167,9 +162,8 @@ static void check_large_gemm(char type, int64_t m, int64_t n, int64_t k, int tra
     forget_memory();
 }
 
-static void gemm_at_full_size(void **state)
+static void gemm_at_full_size(void **)
 {
-    (void)state;
     const int64_t grow = on_cpu() ? 1 : 2; /* a GPU's widest tiles need more work than a CPU's blocks do */
     for (int round = 0; round < 5 * grow * grow; round++)
         check_large_gemm("hsdcz"[round % 5], 2104, 252 * grow * grow, 296, round);
@@ -184,9 +178,8 @@ static void gemm_at_full_size(void **state)
     check_large_gemm('h', 7, 1024 * grow * grow * grow, 4096, 0);
 }
 
-static void hgemm_sums_in_single_precision_and_rounds_once(void **state)
+static void hgemm_sums_in_single_precision_and_rounds_once(void **)
 {
-    (void)state;
     static const struct {
         const char *rule;
         double alpha, a[2], beta, c, want;
@@ -278,25 +271,22 @@ static struct variant grouped_variant(int number)
     return (struct variant){number / 2 % 2, number / 4 % 2, PLAIN, "sd"[number % 2]};
 }
 
-static void grouped_gemm_in_every_variant(void **state)
+static void grouped_gemm_in_every_variant(void **)
 {
-    (void)state;
     for (int round = 0; round < 32; round++)
         check_groups(grouped_variant(round), random_size(30), 100, 20, 0);
 }
 
-static void grouped_gemm_with_many_groups_or_a_large_one(void **state)
+static void grouped_gemm_with_many_groups_or_a_large_one(void **)
 {
-    (void)state;
     check_groups(grouped_variant(7), 1700, 70, 2, 0);
     check_groups(grouped_variant(0), 300, 70, 2, 0);
     check_groups(grouped_variant(1), 20, 40, 5, 512);
 }
 
 /* Problem g adds g to its own cell. The calls follow one another without a wait. */
-static void grouped_gemm_called_again_and_again(void **state)
+static void grouped_gemm_called_again_and_again(void **)
 {
-    (void)state;
     enum { GROUPS = 20000, CALLS = 12 };
     static hipblasOperation_t none[GROUPS];
     static int ones[GROUPS];

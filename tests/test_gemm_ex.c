@@ -81,9 +81,8 @@ static void check_gemm_ex(const struct function *f)
     assert_memory_equal(solutions, ((int[]){1, 0}), sizeof solutions);
 }
 
-static void gemm_ex_in_every_type(void **state)
+static void gemm_ex_in_every_type(void **)
 {
-    (void)state;
     each_function(
         (struct routine){"gemm_ex:hhhh gemm_ex:ssss gemm_ex:dddd gemm_ex:cccc gemm_ex:zzzz", 70, .large = 100},
         check_gemm_ex);
@@ -153,9 +152,8 @@ static void check_groups(const struct function *f)
         assert_product(&groups[i], call.summary);
 }
 
-static void grouped_gemm_ex(void **state)
+static void grouped_gemm_ex(void **)
 {
-    (void)state;
     each_function(
         (struct routine){"gemm_grouped_batched_ex:hshs gemm_grouped_batched_ex:bsss gemm_grouped_batched_ex:iwww "
                          "gemm_grouped_batched_ex:dddd gemm_grouped_batched_ex:cccc",

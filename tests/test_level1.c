@@ -38,9 +38,8 @@ static void check_scaling(const struct function *f)
     assert_batch(&y.batch, 1, call.summary);
 }
 
-static void scal_copy_and_axpy(void **state)
+static void scal_copy_and_axpy(void **)
 {
-    (void)state;
     each_function(
         (struct routine){"sscal:s dscal:d cscal:c zscal:z csscal:cs zdscal:zd scopy:s dcopy:d ccopy:c zcopy:z "
                          "haxpy:h saxpy:s daxpy:d caxpy:c zaxpy:z scal_ex:hhhh scal_ex:hshs scal_ex:bbbs scal_ex:zdzz "
@@ -98,9 +97,8 @@ static void check_reduction(const struct function *f)
     }
 }
 
-static void dots_norms_and_indices(void **state)
+static void dots_norms_and_indices(void **)
 {
-    (void)state;
     each_function(
         (struct routine){
             "hdot:h bfdot:b sdot:s ddot:d cdotu:c zdotu:z cdotc:c zdotc:z dot_ex:hhhs dot_ex:ssdd dotc_ex:cccc "
@@ -110,9 +108,8 @@ static void dots_norms_and_indices(void **state)
         check_reduction);
 }
 
-static void norms_cover_the_whole_range(void **state)
+static void norms_cover_the_whole_range(void **)
 {
-    (void)state;
     static const struct {
         char type;
         double value;
@@ -197,9 +194,8 @@ static void check_rotation(const struct function *f)
     assert_batch(&y.batch, 2, call.summary);
 }
 
-static void swaps_and_rotations(void **state)
+static void swaps_and_rotations(void **)
 {
-    (void)state;
     each_function(
         (struct routine){
             "sswap:s dswap:d cswap:c zswap:z srot:s drot:d crot:c zrot:z csrot:cs zdrot:zd srotm:s drotm:d "
@@ -252,9 +248,8 @@ static void check_making(const struct function *f)
     }
 }
 
-static void making_rotations(void **state)
+static void making_rotations(void **)
 {
-    (void)state;
     each_function((struct routine){"srotg:s drotg:d crotg:c zrotg:z srotmg:s drotmg:d", 1, .large = 1}, check_making);
 }
 

@@ -72,9 +72,8 @@ static void check_matvec(const struct function *f)
     assert_batch(&y.batch, terms, call.summary);
 }
 
-static void matrix_times_vector(void **state)
+static void matrix_times_vector(void **)
 {
-    (void)state;
     each_function(
         (struct routine){
             "sgemv:s dgemv:d cgemv:c zgemv:z sgbmv:s dgbmv:d cgbmv:c zgbmv:z ssymv:s dsymv:d csymv:c zsymv:z "
@@ -113,9 +112,8 @@ static void check_triangular(const struct function *f)
     assert_batch(&x.batch, n, call.summary);
 }
 
-static void triangle_and_vector(void **state)
+static void triangle_and_vector(void **)
 {
-    (void)state;
     each_function(
         (struct routine){
             "strmv:s dtrmv:d ctrmv:c ztrmv:z stbmv:s dtbmv:d ctbmv:c ztbmv:z stpmv:s dtpmv:d ctpmv:c ztpmv:z "
@@ -153,9 +151,8 @@ static void check_update(const struct function *f)
     assert_batch(&a.batch, 2, call.summary);
 }
 
-static void updates_of_a_triangle(void **state)
+static void updates_of_a_triangle(void **)
 {
-    (void)state;
     each_function(
         (struct routine){"ssyr:s dsyr:d csyr:c zsyr:z cher:cs zher:zd sspr:s dspr:d cspr:c zspr:z chpr:cs zhpr:zd "
                          "ssyr2:s dsyr2:d csyr2:c zsyr2:z cher2:c zher2:z sspr2:s dspr2:d chpr2:c zhpr2:z",
@@ -163,9 +160,8 @@ static void updates_of_a_triangle(void **state)
         check_update);
 }
 
-static void members_with_their_own_alpha(void **state)
+static void members_with_their_own_alpha(void **)
 {
-    (void)state;
     const double complex alphas[] = {2, 99, 0, 99, 3}, ones[] = {1, 1, 1, 1, 1, 1};
     const double *alpha = device_elements('d', alphas, 5), *x = device_elements('d', ones, 6);
     double *y = device_elements('d', ones, 6);

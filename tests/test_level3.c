@@ -40,9 +40,8 @@ static void check_symm(const struct function *f)
     assert_batch(&c.batch, order, call.summary);
 }
 
-static void symm_and_hemm(void **state)
+static void symm_and_hemm(void **)
 {
-    (void)state;
     each_function((struct routine){"ssymm:s dsymm:d csymm:c zsymm:z chemm:c zhemm:z", MOST, .large = LARGE},
                   check_symm);
 }
@@ -89,9 +88,8 @@ static void check_rank_k(const struct function *f)
     assert_batch(&c.batch, (deep ? 16 : 2) * k, call.summary); /* a diagonal sums squares, which do not cancel */
 }
 
-static void updates_of_rank_k(void **state)
+static void updates_of_rank_k(void **)
 {
-    (void)state;
     each_function(
         (struct routine){
             "ssyrk:s dsyrk:d csyrk:c zsyrk:z cherk:cs zherk:zd ssyr2k:s dsyr2k:d csyr2k:c zsyr2k:z cher2k:c zher2k:z "
@@ -140,9 +138,8 @@ static void check_triangular(const struct function *f)
     assert_batch(&c.batch, order, call.summary);
 }
 
-static void trmm_and_trsm(void **state)
+static void trmm_and_trsm(void **)
 {
-    (void)state;
     for (int round = 0; round < 2; round++)
         each_function(
             (struct routine){"strmm:s dtrmm:d ctrmm:c ztrmm:z strsm:s dtrsm:d ctrsm:c ztrsm:z", MOST, .large = LARGE},
@@ -150,9 +147,8 @@ static void trmm_and_trsm(void **state)
     each_function((struct routine){"trsm_ex:ssss trsm_ex:zzzz", MOST, MOST, .narrow = true}, check_triangular);
 }
 
-static void a_device_alpha_of_zero_reads_nothing(void **state)
+static void a_device_alpha_of_zero_reads_nothing(void **)
 {
-    (void)state;
     assert_ok(rocblas_set_pointer_mode(blas, rocblas_pointer_mode_device));
     for (int round = 0; round < 6; round++) {
         const int m = round / 2 == 1 ? 9 : 150, n = round / 2 == 2 ? 1 : 40;
@@ -194,9 +190,8 @@ static void check_trtri(const struct function *f)
     assert_batch(&inverse.batch, n, call.summary);
 }
 
-static void triangular_inverses(void **state)
+static void triangular_inverses(void **)
 {
-    (void)state;
     each_function((struct routine){"strtri:s dtrtri:d ctrtri:c ztrtri:z", MOST, 400, .narrow = true}, check_trtri);
 }
 
@@ -236,9 +231,8 @@ static void check_geam(const struct function *f)
     assert_batch(&c.batch, 2, call.summary);
 }
 
-static void sums_of_matrices(void **state)
+static void sums_of_matrices(void **)
 {
-    (void)state;
     each_function((struct routine){"sgeam:s dgeam:d cgeam:c zgeam:z", 150, .large = 700}, check_geam);
 }
 
@@ -278,9 +272,8 @@ static void check_tropical(const struct function *f)
     assert_batch(&d.batch, 2 * k, call.summary);
 }
 
-static void min_plus_products(void **state)
+static void min_plus_products(void **)
 {
-    (void)state;
     for (int round = 0; round < 5; round++)
         each_function(
             (struct routine){"geam_ex:hhhh geam_ex:ssss geam_ex:dddd", MOST, 100, true, .narrow = true, .forms = "p"},

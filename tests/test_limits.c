@@ -26,9 +26,8 @@ static void *huge_memory(size_t size)
     return memory;
 }
 
-static void leading_dimensions_reach_past_32_bits(void **state)
+static void leading_dimensions_reach_past_32_bits(void **)
 {
-    (void)state;
     enum { LD = 1 << 30 };
     const hipblasHalf one = 0x3c00, zero = 0;
     void *a = huge_memory((2 * (size_t)LD + 1) * sizeof one), *c = device_copy(NULL, sizeof one);
@@ -43,9 +42,8 @@ static void leading_dimensions_reach_past_32_bits(void **state)
     assert_ok(hipFree(a));
 }
 
-static void increments_and_strides_reach_past_32_bits(void **state)
+static void increments_and_strides_reach_past_32_bits(void **)
 {
-    (void)state;
     const int64_t step = (1 << 30) + 1;
     const float one = 1, *ones = device_elements('s', (double complex[]){1, 1, 1}, 3);
     float *x = huge_memory((2 * step + 1) * sizeof one), *a = device_copy((float[3]){0}, 3 * sizeof one);
@@ -67,9 +65,8 @@ static void increments_and_strides_reach_past_32_bits(void **state)
     assert_ok(hipFree(x));
 }
 
-static void more_elements_than_an_int_counts(void **state)
+static void more_elements_than_an_int_counts(void **)
 {
-    (void)state;
     if (on_cpu()) {
         print_message("the CPU's kernels count in 64 bits, and this would touch 8 GiB\n");
         skip();
@@ -87,9 +84,8 @@ static void more_elements_than_an_int_counts(void **state)
     assert_ok(hipFree(x));
 }
 
-static void a_count_that_overflows_is_refused(void **state)
+static void a_count_that_overflows_is_refused(void **)
 {
-    (void)state;
     enum { SIDE = 46341 };
     struct csr a = empty_csr(SIDE, 1, SIDE), b = empty_csr(1, SIDE, SIDE);
     for (int i = 0; i < SIDE; i++) {
@@ -104,9 +100,8 @@ static void a_count_that_overflows_is_refused(void **state)
 }
 
 /* Each operand ends where its pages do, with a forbidden page after it. */
-static void nothing_is_read_past_an_operand(void **state)
+static void nothing_is_read_past_an_operand(void **)
 {
-    (void)state;
     const size_t page = sysconf(_SC_PAGESIZE), room = 32 * page;
     char *ends[3], *pages = mmap(NULL, 3 * (room + page), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (int i = 0; i < 3; i++) {

@@ -87,22 +87,13 @@ static void in_every_variant(void (*check)(struct variant, bool, int64_t, int64_
     }
 }
 
-static void ger_in_every_variant(void **state)
-{
-    (void)state;
-    in_every_variant(check_ger);
-}
+static void ger_in_every_variant(void **) { in_every_variant(check_ger); }
 
-static void dgmm_in_every_variant(void **state)
-{
-    (void)state;
-    in_every_variant(check_dgmm);
-}
+static void dgmm_in_every_variant(void **) { in_every_variant(check_dgmm); }
 
 /* A CPU stores such a result past its caches. */
-static void dgmm_larger_than_the_caches(void **state)
+static void dgmm_larger_than_the_caches(void **)
 {
-    (void)state;
     enum { M = 1032, N = 2100 };
     double *a = host_memory(sizeof(double) * M * N), x[N];
     for (int i = 0; i < M * N; i++)
@@ -116,9 +107,8 @@ static void dgmm_larger_than_the_caches(void **state)
             assert_true(c[i] == a[i] * j);
 }
 
-static void a_zero_does_not_stop_a_nan(void **state)
+static void a_zero_does_not_stop_a_nan(void **)
 {
-    (void)state;
     const double one = 1, *nan = device_copy(&(double){NAN}, sizeof one), *zero = device_copy(&(double){0}, sizeof one);
     double *results = device_copy((double[]){1, 1}, 2 * sizeof one);
     assert_ok(rocblas_dger(blas, 1, 1, &one, nan, 1, zero, 1, results, 1));
@@ -127,9 +117,8 @@ static void a_zero_does_not_stop_a_nan(void **state)
     assert_true(isnan(results[0]) && isnan(results[1]));
 }
 
-static void a_negative_increment_starts_at_the_end(void **state)
+static void a_negative_increment_starts_at_the_end(void **)
 {
-    (void)state;
     const float ones[6] = {1, 1, 1, 1, 1, 1}, x[] = {1, 2}, want[] = {2, 1, 2, 1, 2, 1};
     float *c = device_copy(ones, sizeof ones);
     assert_ok(hipblasSdgmm(blas, HIPBLAS_SIDE_LEFT, 2, 3, c, 2, device_copy(x, sizeof x), -1, c, 2));

@@ -1,9 +1,8 @@
 /* The HIP runtime: devices, memory, streams, events and errors. */
 #include "support.h"
 
-static void structs_have_upstreams_layout(void **state)
+static void structs_have_upstreams_layout(void **)
 {
-    (void)state;
     assert_int_equal(sizeof(hipDeviceProp_t), 1472);
     assert_int_equal(offsetof(hipDeviceProp_t, totalGlobalMem), 288);
     assert_int_equal(offsetof(hipDeviceProp_t, multiProcessorCount), 388);
@@ -12,9 +11,8 @@ static void structs_have_upstreams_layout(void **state)
     assert_int_equal(hipDeviceAttributeWarpSize, 87);
 }
 
-static void devices_describe_themselves(void **state)
+static void devices_describe_themselves(void **)
 {
-    (void)state;
     int count = 0, device = -1, value = 0;
     size_t available = 0, total = 0;
     hipDeviceProp_t p;
@@ -34,9 +32,8 @@ static void devices_describe_themselves(void **state)
     assert_int_equal(hipInit(1), hipErrorInvalidValue);
 }
 
-static void an_error_is_kept_until_it_is_read(void **state)
+static void an_error_is_kept_until_it_is_read(void **)
 {
-    (void)state;
     assert_int_equal(hipSetDevice(-1), hipErrorInvalidDevice);
     assert_ok(hipDeviceSynchronize());
     assert_int_equal(hipPeekAtLastError(), hipErrorInvalidDevice);
@@ -56,9 +53,8 @@ static hipMemoryType type_at(const void *address)
     return attributes.type;
 }
 
-static void addresses_are_classified(void **state)
+static void addresses_are_classified(void **)
 {
-    (void)state;
     char *device = NULL, *pinned = NULL, *managed = NULL, *plain = host_memory(4096);
     void *found = NULL;
     size_t size = 0;
@@ -85,9 +81,8 @@ static void addresses_are_classified(void **state)
               hipFree(pinned));
 }
 
-static void memory_statuses(void **state)
+static void memory_statuses(void **)
 {
-    (void)state;
     char *device = device_copy(NULL, 16), plain[16] = {0};
     void *memory = plain;
     assert_ok(hipMalloc(&memory, 0) || memory || hipFree(NULL));
@@ -107,9 +102,8 @@ static void memory_statuses(void **state)
     assert_ok(hipHostUnregister(plain));
 }
 
-static void lines_are_copied_with_their_pitch(void **state)
+static void lines_are_copied_with_their_pitch(void **)
 {
-    (void)state;
     char *device = NULL, back[] = "........";
     size_t pitch = 0;
     assert_ok(hipMallocPitch((void **)&device, &pitch, 3, 2) || hipMemset(device, '-', 2 * pitch));
@@ -121,9 +115,8 @@ static void lines_are_copied_with_their_pitch(void **state)
     assert_ok(hipFree(device));
 }
 
-static void events_order_and_time_streams(void **state)
+static void events_order_and_time_streams(void **)
 {
-    (void)state;
     enum { SIZE = 1 << 24 };
     hipStream_t other = NULL;
     hipEvent_t start = NULL, stop = NULL, untimed = NULL;

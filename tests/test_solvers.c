@@ -79,9 +79,8 @@ static void check_getrf(const struct function *f)
     assert_batch(&a.batch, 0, call.summary);
 }
 
-static void lu_factors(void **state)
+static void lu_factors(void **)
 {
-    (void)state;
     for (int round = 0; round < 6; round++)
         each_function((struct routine){"sgetrf:s dgetrf:d cgetrf:c zgetrf:z", MOST, round ? MOST : LARGE,
                                        .only_hipblas = true, .narrow = true},
@@ -125,9 +124,8 @@ static void check_with_factors(const struct function *f)
     assert_batch(&b.batch, n, call.summary);
 }
 
-static void solves_and_inverses_from_lu(void **state)
+static void solves_and_inverses_from_lu(void **)
 {
-    (void)state;
     for (int round = 0; round < 8; round++) {
         each_function(
             (struct routine){"sgetri:s dgetri:d cgetri:c zgetri:z", MOST, round ? 32 : LARGE, false, true, true, "b"},
@@ -192,9 +190,8 @@ static void check_gels(const struct function *f)
     assert_batch(&b.batch, m + n, call.summary);
 }
 
-static void qr_and_least_squares(void **state)
+static void qr_and_least_squares(void **)
 {
-    (void)state;
     for (int round = 0; round < 3; round++) {
         each_function((struct routine){"sgeqrf:s dgeqrf:d cgeqrf:c zgeqrf:z", MOST, round ? MOST : LARGE,
                                        .only_hipblas = true, .narrow = true},
@@ -205,9 +202,8 @@ static void qr_and_least_squares(void **state)
     }
 }
 
-static void info_names_the_first_bad_argument(void **state)
+static void info_names_the_first_bad_argument(void **)
 {
-    (void)state;
     double *a = device_copy(NULL, 64);
     int info = 0, *ints = device_copy(NULL, 64);
     assert_int_equal(hipblasDgetrs(blas, HIPBLAS_OP_N, 2, 1, a, 2, ints, a, 1, &info), HIPBLAS_STATUS_INVALID_VALUE);

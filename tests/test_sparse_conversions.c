@@ -213,21 +213,12 @@ static void check_conversions(char type, const struct csr *a)
     }
 }
 
-static void conversions_of_random_patterns(void **state)
-{
-    (void)state;
-    each_random_pattern(check_conversions);
-}
+static void conversions_of_random_patterns(void **) { each_random_pattern(check_conversions); }
 
-static void conversions_of_matrix_files(void **state)
-{
-    (void)state;
-    each_pattern_in_a_file(check_conversions);
-}
+static void conversions_of_matrix_files(void **) { each_pattern_in_a_file(check_conversions); }
 
-static void conversions_of_a_long_row_and_a_long_column(void **state)
+static void conversions_of_a_long_row_and_a_long_column(void **)
 {
-    (void)state;
     const struct csr row = random_csr('d', 2, 50000, 70000, 70000, JUMBLED), column = reference_transpose(&row, false);
     check_conversions('d', &row);
     check_conversions('d', &column);

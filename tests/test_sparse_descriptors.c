@@ -17,9 +17,8 @@ struct parts {
     hipDataType datatype;
 };
 
-static void sparse_descriptors_report_their_parts(void **state)
+static void sparse_descriptors_report_their_parts(void **)
 {
-    (void)state;
     for (int round = 0; round < 10; round++) {
         const int format = round / 2; /* 0 is a vector */
         const bool is_const = round % 2 && format != HIPSPARSE_FORMAT_COO_AOS,
@@ -78,9 +77,8 @@ static void sparse_descriptors_report_their_parts(void **state)
     }
 }
 
-static void dense_descriptors_report_their_parts(void **state)
+static void dense_descriptors_report_their_parts(void **)
 {
-    (void)state;
     hipsparseDnMatDescr_t matrix = NULL;
     hipsparseDnVecDescr_t vector = NULL;
     hipsparseConstDnMatDescr_t const_matrix = NULL;
@@ -117,9 +115,8 @@ static void dense_descriptors_report_their_parts(void **state)
               hipsparseDestroyDnVec(const_vector));
 }
 
-static void operands_that_do_not_fit_are_refused(void **state)
+static void operands_that_do_not_fit_are_refused(void **)
 {
-    (void)state;
     const hipsparseIndexType_t narrow = HIPSPARSE_INDEX_32I, wide = HIPSPARSE_INDEX_64I;
     const double one = 1;
     hipsparseSpMatDescr_t a = NULL;
@@ -145,9 +142,8 @@ static void operands_that_do_not_fit_are_refused(void **state)
               hipsparseDestroyDnVec(right));
 }
 
-static void the_library_names_its_version(void **state)
+static void the_library_names_its_version(void **)
 {
-    (void)state;
     int version = 0;
     char revision[64];
     assert_ok(hipsparseGetVersion(sparse, &version) | hipsparseGetGitRevision(sparse, revision));

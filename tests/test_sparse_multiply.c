@@ -138,17 +138,9 @@ static void check_products(char type, const struct csr *a)
     check_sampled_product(type, a);
 }
 
-static void products_on_random_patterns(void **state)
-{
-    (void)state;
-    each_random_pattern(check_products);
-}
+static void products_on_random_patterns(void **) { each_random_pattern(check_products); }
 
-static void products_on_matrix_files(void **state)
-{
-    (void)state;
-    each_pattern_in_a_file(check_products);
-}
+static void products_on_matrix_files(void **) { each_pattern_in_a_file(check_products); }
 
 enum vector_routine { AXPY, DOT, CONJUGATE_DOT, GATHER, GATHER_AND_ZERO, SCATTER, ROTATE, VECTOR_ROUTINES };
 
@@ -236,9 +228,8 @@ static void check_vectors(char type, enum vector_routine routine, bool generic)
         assert_values(type, v.result, &dot, 1, tolerance_for(type, v.nnz));
 }
 
-static void sparse_vectors(void **state)
+static void sparse_vectors(void **)
 {
-    (void)state;
     for (int round = 0; round < 4 * VECTOR_ROUTINES * 4; round++) {
         const char type = "sdcz"[round % 4];
         const enum vector_routine routine = round / 4 % VECTOR_ROUTINES;
@@ -251,9 +242,8 @@ static void sparse_vectors(void **state)
 }
 
 /* COO cannot be inspected in a capture, and takes scratch there. */
-static void a_graph_replays_a_product(void **state)
+static void a_graph_replays_a_product(void **)
 {
-    (void)state;
     for (hipsparseFormat_t format = HIPSPARSE_FORMAT_CSR; format <= HIPSPARSE_FORMAT_COO; format++) {
         const struct csr a = random_csr('d', 300, 200, 0, 20, JUMBLED);
         const struct described x = describe_sparse('d', &a, format, 1);

@@ -133,21 +133,12 @@ static void check_all(char type, const struct csr *a)
     check_generic_product(type, a);
 }
 
-static void sums_and_products_on_random_patterns(void **state)
-{
-    (void)state;
-    each_random_pattern(check_all);
-}
+static void sums_and_products_on_random_patterns(void **) { each_random_pattern(check_all); }
 
-static void sums_and_products_on_matrix_files(void **state)
-{
-    (void)state;
-    each_pattern_in_a_file(check_all);
-}
+static void sums_and_products_on_matrix_files(void **) { each_pattern_in_a_file(check_all); }
 
-static void a_product_with_too_many_entries_is_refused(void **state)
+static void a_product_with_too_many_entries_is_refused(void **)
 {
-    (void)state;
     enum { SIDE = 46341 };
     const struct csr column = random_csr('s', SIDE, 1, 1, 1, SORTED);
     const struct described x = describe_sparse('s', &column, HIPSPARSE_FORMAT_CSR, 1);

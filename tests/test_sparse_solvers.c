@@ -200,21 +200,12 @@ static void check_sweeps(char type, const struct csr *pattern)
     }
 }
 
-static void sweeps_on_random_patterns(void **state)
-{
-    (void)state;
-    each_random_pattern(check_sweeps);
-}
+static void sweeps_on_random_patterns(void **) { each_random_pattern(check_sweeps); }
 
-static void sweeps_on_matrix_files(void **state)
-{
-    (void)state;
-    each_pattern_in_a_file(check_sweeps);
-}
+static void sweeps_on_matrix_files(void **) { each_pattern_in_a_file(check_sweeps); }
 
-static void zero_pivots_are_found_and_boosted(void **state)
+static void zero_pivots_are_found_and_boosted(void **)
 {
-    (void)state;
     static const struct {
         const char *rule;
         bool is_lu;
@@ -242,9 +233,8 @@ static void zero_pivots_are_found_and_boosted(void **state)
     }
 }
 
-static void a_solve_reports_the_pivots_of_its_own_values(void **state)
+static void a_solve_reports_the_pivots_of_its_own_values(void **)
 {
-    (void)state;
     const struct csr a = {3, 3, (int[]){0, 1, 2, 3}, (int[]){0, 1, 1}, (double complex[]){1, 0, 1}};
     const struct device_csr x = typed_csr('d', &a);
     const int base = hipsparseGetMatIndexBase(x.descr);
@@ -267,9 +257,8 @@ static void a_solve_reports_the_pivots_of_its_own_values(void **state)
 }
 
 /* All bits set is a NaN too, which a GPU must not take for a result that has yet to come. */
-static void a_solve_passes_any_nan_on(void **state)
+static void a_solve_passes_any_nan_on(void **)
 {
-    (void)state;
     const struct csr a = {2, 2, (int[]){0, 0, 1}, (int[]){0}, (double complex[]){1}};
     const struct device_csr x = typed_csr('d', &a);
     double *b = device_copy((int64_t[]){-1, 0}, 16);

@@ -18,9 +18,8 @@ static struct csrgemm2 ready_product(char type)
 #define FIELD(name) #name, offsetof(struct csrgemm2, name), sizeof(((struct csrgemm2 *)0)->name)
 
 /* A pointer is made NULL, and a size negative. */
-static void each_needed_argument(void **state)
+static void each_needed_argument(void **)
 {
-    (void)state;
     static const struct {
         const char *name;
         size_t offset, size;
@@ -53,9 +52,8 @@ static void each_needed_argument(void **state)
     }
 }
 
-static void the_first_step_chooses_the_terms(void **state)
+static void the_first_step_chooses_the_terms(void **)
 {
-    (void)state;
     struct csrgemm2 valid = ready_product('d'), p = valid;
     p.alpha = p.beta = NULL;
     assert_int_equal(run_step(&p, 1), INVALID);
@@ -78,9 +76,8 @@ static void the_first_step_chooses_the_terms(void **state)
     end_csrgemm2(&valid);
 }
 
-static void only_general_matrices_are_supported(void **state)
+static void only_general_matrices_are_supported(void **)
 {
-    (void)state;
     struct csrgemm2 valid = ready_product('z');
     hipsparseMatDescr_t descriptors[] = {valid.a.descr, valid.b.descr, valid.d.descr, valid.c.descr};
     for (int i = 0; i < 4; i++) {
@@ -96,9 +93,8 @@ static void only_general_matrices_are_supported(void **state)
     end_csrgemm2(&valid);
 }
 
-static void handles_and_descriptors_keep_their_settings(void **state)
+static void handles_and_descriptors_keep_their_settings(void **)
 {
-    (void)state;
     hipStream_t found = NULL;
     hipsparsePointerMode_t mode = HIPSPARSE_POINTER_MODE_DEVICE;
     assert_ok(hipsparseGetStream(sparse, &found) || hipsparseGetPointerMode(sparse, &mode));

@@ -62,9 +62,8 @@ static struct product first_product(char type)
 }
 
 /* On the CPU the first results come from the pool; of callers at once, all but one work alone. */
-static void threads_that_share_a_handle_get_the_same_bits(void **state)
+static void threads_that_share_a_handle_get_the_same_bits(void **)
 {
-    (void)state;
     struct product products[5];
     pthread_t threads[COUNT(products)];
     void *verdicts[COUNT(products)];
@@ -78,9 +77,8 @@ static void threads_that_share_a_handle_get_the_same_bits(void **state)
         assert_non_null(verdicts[i]);
 }
 
-static void both_sides_of_a_fork_keep_working(void **state)
+static void both_sides_of_a_fork_keep_working(void **)
 {
-    (void)state;
     if (!on_cpu()) {
         print_message("a CUDA context does not survive a fork\n");
         skip();

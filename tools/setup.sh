@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tools/setup.sh FOLDER (build | test) -- COMMAND...
 # Runs a command with all that building, or testing, needs. On Debian and its relatives, missing packages are unpacked
-# into FOLDER, which needs no root and changes nothing outside it. Only a C compiler has to be installed for good.
+# into FOLDER, which needs no root and changes nothing outside it. The C compiler and CMake have to be installed.
 set -euo pipefail
 mkdir -p "$1"
 folder=$(cd "$1" && pwd) purpose=$2
@@ -14,9 +14,9 @@ use_unpacked_packages() {
     libraries=$root/usr/lib/$triplet:$root/lib/$triplet:$root/usr/lib/$triplet/blas:$root/usr/lib/$triplet/lapack
     export PATH=$root/usr/bin:$PATH CMAKE_PREFIX_PATH=$root/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
     export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-    if [[ -x $root/usr/bin/gfortran && -z ${FC:-} ]]; then # the rest of GCC is the system's
+    if [[ -x $root/usr/bin/gfortran && -z ${FC:-} && -x /usr/bin/gcc ]]; then # the rest of GCC is Debian's
         local gcc_folder
-        gcc_folder=$(dirname "$(gcc -print-libgcc-file-name)")
+        gcc_folder=$(dirname "$(/usr/bin/gcc -print-libgcc-file-name)")
         export COMPILER_PATH=$gcc_folder LIBRARY_PATH=$gcc_folder:$libraries${LIBRARY_PATH:+:$LIBRARY_PATH}
     fi
 }
@@ -27,7 +27,6 @@ has_library() { compgen -G "$root/usr/lib/*/$1/lib$1.so" > /dev/null || [[ $(${C
 has_testers() { compgen -G "$root/usr/lib/*/blas/xblat1s" > /dev/null || compgen -G "/usr/lib/*/blas/xblat1s" > /dev/null; }
 
 missing_packages() {
-    has cmake || echo cmake
     has ninja || echo ninja-build
     python3 -c 'import tomllib' &> /dev/null || echo python3
     if [[ $purpose == test ]]; then
@@ -58,11 +57,9 @@ unpack() {
     use_unpacked_packages
 }
 
-if ! has "${CC:-cc}" || ! has_header stdio.h; then
-    has apt-get || { echo "Install a C compiler: GCC 12, Clang 14 or later." >&2; exit 1; }
-    echo "Installing gcc and libc6-dev, which needs root" >&2
-    if [[ $EUID == 0 ]]; then as_root=(); else as_root=(sudo); fi
-    "${as_root[@]}" sh -c 'apt-get -qq update && apt-get -qq install --no-install-recommends --yes gcc libc6-dev'
+if ! has "${CC:-cc}" || ! has_header stdio.h || ! has cmake; then
+    echo "Install GCC 16 (or Clang 22), the C library's headers and CMake 4.4." >&2
+    exit 1
 fi
 
 [[ ! -d $root ]] || use_unpacked_packages

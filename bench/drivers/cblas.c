@@ -206,10 +206,8 @@ static bool begin_spmm(struct workload *w)
     return true;
 }
 
-static void run_spmm(struct workload *w, const struct operands *o)
+static void run_spmm(struct workload *, const struct operands *)
 {
-    (void)w;
-    (void)o;
     if (sparse_c)
         mkl_sparse_destroy(sparse_c);
     if (mkl_sparse_spmm(10, sparse_a, sparse_b, &sparse_c) || mkl_sparse_order(sparse_c))

@@ -73,7 +73,7 @@ static void redirect(const struct replay *r, const char *input)
 static void run_member(int64_t member)
 {
     enum { WORK = 1 << 17 };
-    static _Thread_local double work[2 * WORK];
+    static thread_local double work[2 * WORK];
     int64_t arguments[MOST_FIELDS];
     for (int i = 0; i < MOST_FIELDS; i++)
         arguments[i] = i < call.count ? call.arguments[i] + member * call.steps[i] : 1; /* the lengths of the letters */
@@ -104,9 +104,8 @@ static bool begin_members(struct workload *w)
     return true;
 }
 
-static void run_members(struct workload *w, const struct operands *o)
+static void run_members(struct workload *w, const struct operands *)
 {
-    (void)o;
     if (w->replay->batch == 1) {
         run_member(0);
         return;

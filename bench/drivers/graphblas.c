@@ -48,17 +48,9 @@ static void multiply(const struct workload *w, void *descriptor)
         errx(EXIT_FAILURE, "GrB_mxm failed");
 }
 
-static void run_default(struct workload *w, const struct operands *o)
-{
-    (void)o;
-    multiply(w, NULL);
-}
+static void run_default(struct workload *w, const struct operands *) { multiply(w, NULL); }
 
-static void run_gustavson(struct workload *w, const struct operands *o)
-{
-    (void)o;
-    multiply(w, gustavson);
-}
+static void run_gustavson(struct workload *w, const struct operands *) { multiply(w, gustavson); }
 
 static void end(struct workload *w)
 {

@@ -54,11 +54,7 @@ static bool begin_groups(struct workload *w)
     return serves;
 }
 
-static void solve(const struct workload *w, int64_t group, char *a, char *b, char *c)
-{
-    (void)w;
-    call(kernels[group], a, b, c);
-}
+static void solve(const struct workload *, int64_t group, char *a, char *b, char *c) { call(kernels[group], a, b, c); }
 
 static void solve_and_scale(const struct workload *w, int64_t group, char *a, char *b, char *c)
 {

@@ -84,9 +84,8 @@ static void forget(void **handle)
 }
 
 /* A failure shows as a wrong result. */
-static void run(struct workload *w, const struct operands *o)
+static void run(struct workload *w, const struct operands *)
 {
-    (void)o;
     const struct sparse_case *c = w->sparse;
     const int ld = c->by_rows ? c->n : c->a.rows, options[128] = {0, 6};
     const double bounds[128] = {0};

@@ -107,17 +107,9 @@ static bool begin_loop(struct workload *w)
     return true;
 }
 
-static void run_loop(struct workload *w, const struct operands *o)
-{
-    (void)o;
-    require_hip(hipGraphLaunch(loop, w->stream));
-}
+static void run_loop(struct workload *w, const struct operands *) { require_hip(hipGraphLaunch(loop, w->stream)); }
 
-static void end_loop(struct workload *w)
-{
-    (void)w;
-    require_hip(hipGraphExecDestroy(loop));
-}
+static void end_loop(struct workload *) { require_hip(hipGraphExecDestroy(loop)); }
 
 /* cuSPARSE cannot add a D of another pattern, so with one it is timed on the product alone, and not checked. */
 static struct {
@@ -150,9 +142,8 @@ static void *buffer_of(int which, size_t size)
     return buffers[which].memory;
 }
 
-static void run_spgemm(struct workload *w, const struct operands *o)
+static void run_spgemm(struct workload *w, const struct operands *)
 {
-    (void)o;
     const struct product *p = &w->product;
     const double complex one = 1, zero = 0;
     cusparseSpMatDescr_t a = describe(&p->a, true), b = describe(&p->b, true), c = describe(&p->c, false);

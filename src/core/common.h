@@ -2,7 +2,6 @@
 #ifndef OUTCROP_COMMON_H
 #define OUTCROP_COMMON_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

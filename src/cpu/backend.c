@@ -17,17 +17,9 @@ static hipError_t current_device(int *device)
     return hipSuccess;
 }
 
-static hipError_t set_device(int device)
-{
-    (void)device;
-    return hipSuccess;
-}
+static hipError_t set_device(int) { return hipSuccess; }
 
-static const char *instruction_set(int device)
-{
-    (void)device;
-    return cpu.instruction_set;
-}
+static const char *instruction_set(int) { return cpu.instruction_set; }
 
 static void read_model_name(char name[256])
 {
@@ -40,9 +32,8 @@ static void read_model_name(char name[256])
         fclose(info);
 }
 
-static hipError_t properties(int device, hipDeviceProp_t *p)
+static hipError_t properties(int, hipDeviceProp_t *p)
 {
-    (void)device;
     read_model_name(p->name);
     snprintf(p->gcnArchName, sizeof p->gcnArchName, "%s", cpu.instruction_set);
     p->totalGlobalMem = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -93,11 +84,7 @@ hipError_t cpu_execute(enum operation_kind kind, const void *problem)
 }
 
 /* The threads use their own scratch, but a NULL buffer has to be refused on every device alike. */
-static size_t sparse_buffer_size(int rows)
-{
-    (void)rows;
-    return sizeof(int);
-}
+static size_t sparse_buffer_size(int) { return sizeof(int); }
 
 static int64_t cache_size(int name, int64_t usual) { return sysconf(name) > 0 ? sysconf(name) : usual; }
 

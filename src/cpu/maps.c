@@ -31,9 +31,8 @@ hipError_t cpu_matrix_map(const struct matrix_map *map)
 }
 
 /* Conversions serve only the rarer types of gemm_ex and syrk_ex, beside whose products they are small. */
-static void convert_block(const void *problem, const struct block *block, void *scratch)
+static void convert_block(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct matrix_sum *p = problem;
     for (int64_t member = block->member; member < block->member + block->members; member++)
         for (int64_t j = block->col; j < block->col + block->cols; j++)

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -43,7 +42,7 @@ static struct {
     struct range ranges[MOST_THREADS];
 } pool = {.busy = ATOMIC_FLAG_INIT};
 
-static _Thread_local struct scratch {
+static thread_local struct scratch {
     void *memory;
     size_t size;
 } own_scratch;

@@ -22,9 +22,8 @@ WIDELY_VECTORISED static void map_ints(const struct index_map *p, int64_t first,
             to[i] = from[i] + shift;
 }
 
-static void map_some_indices(const void *problem, const struct block *block, void *scratch)
+static void map_some_indices(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct index_map p = *(const struct index_map *)problem;
     const int64_t first = block->row, end = first + block->rows;
     if (p.kind == INDICES_EXPAND) {
@@ -72,9 +71,8 @@ hipError_t cpu_entry_map(const struct entry_map *p)
     return share_items(cpu.kernels[p->x.values.type]->entry_map, p, p->x.nnz, (double)p->x.nnz);
 }
 
-static void select_rows(const void *problem, const struct block *block, void *scratch)
+static void select_rows(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct selection p = *(const struct selection *)problem;
     for (int64_t row = block->row; row < block->row + block->rows; row++) {
         int64_t next = p.counts.at ? 0 : index_at(&p.c.starts, row);
@@ -124,9 +122,8 @@ static inline __attribute__((always_inline)) int diagonal_in(const struct csr *a
 }
 
 /* One pass counts every descent. Those from one row to the next are then taken off. */
-WIDELY_VECTORISED static void survey_rows(const void *problem, const struct block *block, void *scratch)
+WIDELY_VECTORISED static void survey_rows(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct survey p = *(const struct survey *)problem;
     const int *col = p.a.col, *starts = p.a.row_ptr, base = p.a.base, top = starts[block->row] - base;
     int64_t disorder = descents(col, top, starts[block->row + block->rows] - base, 1);

@@ -34,7 +34,7 @@ static uint64_t captures_begun;
 /* The legacy stream, which never captures, gives NULL. */
 static hipStream_t object_of(hipStream_t stream)
 {
-    static _Thread_local struct ihipStream_t per_thread;
+    static thread_local struct ihipStream_t per_thread;
     return stream == hipStreamPerThread ? &per_thread : stream == hipStreamLegacy ? NULL : stream;
 }
 

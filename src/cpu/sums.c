@@ -13,9 +13,8 @@ struct parted_reduction {
     struct tally tallies[MOST_PARTS];
 };
 
-static void reduce_members(const void *problem, const struct block *block, void *scratch)
+static void reduce_members(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct reduction *r = problem;
     for (int64_t member = block->member; member < block->member + block->members; member++)
         write_result(r, member, cpu.kernels[r->x.type]->reduce(r, member, 0, r->n));

@@ -19,13 +19,13 @@ function(cuda_module name)
     foreach(path ${ARGN})
         set(image ${CMAKE_CURRENT_BINARY_DIR}/${name}_${path}.fatbin)
         add_custom_command(OUTPUT ${image} DEPENDS ${source} DEPFILE ${image}.d
-            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++17 ${${path}_flags} -I${PROJECT_SOURCE_DIR}/src
+            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++20 ${${path}_flags} -I${PROJECT_SOURCE_DIR}/src
+                $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
                 $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror=all-warnings> -MD -MF ${image}.d -o ${image} ${source}
             COMMAND_EXPAND_LISTS VERBATIM)
         list(APPEND images ${image})
-        string(APPEND text "extern const char ${name}_${path}[];\n__asm__(\".pushsection .rodata; .balign 16; "
-            "${name}_${path}: .incbin \\\"${image}\\\"; .popsection\");\n")
-        string(APPEND slots ".${path} = ${name}_${path}, ")
+        string(APPEND text "alignas(16) static const unsigned char ${path}[] = {\n#embed \"${image}\"\n};\n")
+        string(APPEND slots ".${path} = ${path}, ")
     endforeach()
     set(embedding ${CMAKE_CURRENT_BINARY_DIR}/${name}_module.c)
     file(CONFIGURE OUTPUT ${embedding} CONTENT "${text}const struct module ${name}_module = {${slots}};\n")

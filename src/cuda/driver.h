@@ -24,7 +24,7 @@
 
 /* cuda.h renames some functions to their current versions, here as everywhere. */
 extern struct driver {
-#define SLOT(name) __typeof__(name) *name;
+#define SLOT(name) typeof(name) *name;
     DRIVER_FUNCTIONS(SLOT)
 #undef SLOT
 } driver;

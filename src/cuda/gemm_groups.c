@@ -8,7 +8,7 @@
 
 /* A listed group has fewer than 2^17 items, so those of a list add up to less than 2^31. */
 enum { MOST_LISTED = STAGING_BYTES / 52, MOST_LISTED_AREA = 1 << 25 };
-_Static_assert(MOST_LISTED < 1 << 14, "the items of a list fit in an int");
+static_assert(MOST_LISTED < 1 << 14, "the items of a list fit in an int");
 
 struct lister {
     struct lane lane;

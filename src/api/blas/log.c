@@ -138,9 +138,8 @@ static void count_call(const struct line *line)
     pthread_mutex_unlock(&lock);
 }
 
-static void print_line(const void *node, VISIT visit, int depth)
+static void print_line(const void *node, VISIT visit, int)
 {
-    (void)depth;
     const struct line *entry = *(const struct line *const *)node;
     if (visit == postorder || visit == leaf)
         fprintf(file_of(PROFILE), "- { %s, call_count: %zu }\n", entry->text, entry->calls);

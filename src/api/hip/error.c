@@ -2,7 +2,7 @@
 #include "api/hip/status.h"
 #include "hip_names.h"
 
-static _Thread_local hipError_t last_error, last_status;
+static thread_local hipError_t last_error, last_status;
 
 hipError_t noted(hipError_t status)
 {

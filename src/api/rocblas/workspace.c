@@ -12,7 +12,7 @@ struct rocblas_device_malloc_base {
     void *pieces[];
 };
 
-static _Thread_local size_t next_handles_size;
+static thread_local size_t next_handles_size;
 
 void rocblas_device_malloc_set_default_memory_size(size_t size) { next_handles_size = size; }
 

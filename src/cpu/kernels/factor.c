@@ -140,9 +140,8 @@ void VARIANT(lu_panel)(const void *problem, const struct block *block, void *scr
     }
 }
 
-void VARIANT(row_swaps)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(row_swaps)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct row_swaps *p = problem;
     const int64_t step = p->a.row_stride * STORED_BYTES, col_step = p->a.col_stride * STORED_BYTES;
     const int64_t most = step == STORED_BYTES ? 4 : 256; /* columns that go through the pivots together */
@@ -159,9 +158,8 @@ void VARIANT(row_swaps)(const void *problem, const struct block *block, void *sc
     }
 }
 
-void VARIANT(qr_panel)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(qr_panel)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct qr_panel *p = problem;
     for (int64_t member = block->member; member < block->member + block->members; member++) {
         for (int64_t j = 0; j < min64(p->m, p->n); j++) {

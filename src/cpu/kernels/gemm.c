@@ -16,9 +16,9 @@ enum {
     B_AT = 1 << 20,
     SUMS_AT = 12 << 20, /* places in the scratch */
 };
-_Static_assert(B_AT + (PACKED_DEPTH + 32) * (GEMM_BLOCK_SIDE + TILE_COLUMNS) * ELEMENT_BYTES <= SUMS_AT, "B fits");
-_Static_assert(SUMS_AT + GEMM_BLOCK_SIDE * GEMM_BLOCK_SIDE * 6 <= DENSE_SCRATCH_BYTES,
-               "the sums fit, with rows rounded up to whole blocks");
+static_assert(B_AT + (PACKED_DEPTH + 32) * (GEMM_BLOCK_SIDE + TILE_COLUMNS) * ELEMENT_BYTES <= SUMS_AT, "B fits");
+static_assert(SUMS_AT + GEMM_BLOCK_SIDE * GEMM_BLOCK_SIDE * 6 <= DENSE_SCRATCH_BYTES,
+              "the sums fit, with rows rounded up to whole blocks");
 
 enum regime { SMALL, THIN, LARGE };
 

@@ -220,9 +220,8 @@ INLINE void map_block(enum map_kind kind, const struct matrix_map *map, const st
         finish_streaming();
 }
 
-void VARIANT(matrix_map)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(matrix_map)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct matrix_map *map = problem;
     const bool past_cache = is_past_cache((double)map->m * (double)map->n * (double)map->batch * ELEMENT_BYTES);
     switch (map->kind) {

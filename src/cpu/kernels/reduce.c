@@ -114,7 +114,7 @@ static struct tally reduce_run(const struct reduction *r, const char *x, const c
 struct tally VARIANT(reduce)(const struct reduction *r, int64_t member, int64_t first, int64_t end)
 {
     enum { RUN_BYTES = 8192, RUN = RUN_BYTES / STORED_BYTES }; /* stays in the L1 cache for a second pass */
-    _Alignas(CACHE_LINE) char rooms[2][RUN_BYTES];
+    alignas(CACHE_LINE) char rooms[2][RUN_BYTES];
     struct tally total = empty_tally(r->kind);
     for (int64_t i = first; i < end; i += RUN) {
         const int64_t count = min64(RUN, end - i);

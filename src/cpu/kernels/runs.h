@@ -107,7 +107,7 @@ INLINE void swap_elements(char *x, char *y)
 
 /* ---- Whole vectors ---- */
 
-typedef __typeof__((vector){0} > (vector){0}) lane_mask;
+typedef typeof((vector){0} > (vector){0}) lane_mask;
 
 INLINE vector choose(lane_mask first, vector x, vector y)
 {

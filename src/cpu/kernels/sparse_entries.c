@@ -4,9 +4,8 @@
 
 enum { ELEMENT = (IS_COMPLEX ? ELEMENT_C32 : ELEMENT_F32) + (NUMBER_BITS == 64) };
 
-void VARIANT(entry_map)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(entry_map)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     struct entry_map p = *(const struct entry_map *)problem;
     p.alpha = resolved(&p.alpha, 0);
     p.beta = resolved(&p.beta, 0);
@@ -84,9 +83,8 @@ INLINE int merge_row(bool fills, const struct sparse_sum *p, struct number alpha
 }
 
 /* Counting leaves the size of each row in its pointer. */
-void VARIANT(sparse_sum)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(sparse_sum)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct sparse_sum p = *(const struct sparse_sum *)problem;
     const struct number alpha = number_of(resolved(&p.alpha, 0)), beta = number_of(resolved(&p.beta, 0));
     for (int64_t row = block->row; row < block->row + block->rows; row++)

@@ -189,9 +189,8 @@ __attribute__((noinline)) static void multiply_transposed(const struct sparse *a
     a->col.size == sizeof(int) && p->c_row == STORED_BYTES ? spread_rows(true, a, *p) : spread_rows(false, a, *p);
 }
 
-void VARIANT(sparse_multiply)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(sparse_multiply)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct sparse_multiply *m = problem;
     const int64_t end_row = block->row + block->rows;
     for (int64_t member = block->member; member < block->member + block->members; member++) {
@@ -228,9 +227,8 @@ void VARIANT(sparse_multiply)(const void *problem, const struct block *block, vo
 }
 
 /* C, with contiguous rows, becomes a copy of B, with contiguous columns. */
-void VARIANT(turn_panel)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(turn_panel)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct sparse_multiply *p = problem;
     const int64_t end = block->row + block->rows;
     for (int64_t i = block->row; i < end; i += LANES) {
@@ -250,9 +248,8 @@ void VARIANT(turn_panel)(const void *problem, const struct block *block, void *s
     }
 }
 
-void VARIANT(sampled_product)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(sampled_product)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct sampled_product *s = problem;
     const struct product p = {.alpha = number_of(resolved(&s->alpha, 0)),
                               .beta = number_of(resolved(&s->beta, 0)),

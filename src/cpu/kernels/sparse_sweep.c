@@ -50,9 +50,8 @@ INLINE void solve_columns(bool upper, int cols, struct sweep p, int64_t col)
     }
 }
 
-void VARIANT(sparse_solve)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(sparse_solve)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct sweep *p = problem;
     const int64_t end = min64((block->col + block->cols) * SWEEP_COLUMNS, p->rhs);
     int64_t j = block->col * SWEEP_COLUMNS;
@@ -129,9 +128,8 @@ INLINE void factor_rows(bool is_lu, struct sweep p, int *places)
     }
 }
 
-void VARIANT(sparse_factor)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(sparse_factor)(const void *problem, const struct block *, void *scratch)
 {
-    (void)block;
     const struct sweep *p = problem;
     int *places = (int *)memset(scratch, 0xff, p->n * sizeof(int)) - p->a.base;
     p->kind == SWEEP_LU ? factor_rows(true, *p, places) : factor_rows(false, *p, places);

@@ -24,9 +24,8 @@ INLINE void tropical_tile(bool sums, const struct tropical_product *p, int64_t r
     }
 }
 
-void VARIANT(tropical_product)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(tropical_product)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct tropical_product *p = problem;
     EACH_VECTOR (i, rows, block->row, block->row + block->rows) {
         for (int64_t j = block->col, end = j + block->cols; j < end; j += COLUMNS) {

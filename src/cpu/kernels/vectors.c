@@ -217,9 +217,8 @@ INLINE void rotate_run(bool swaps, const struct mixing *h, char *xs, int64_t x_s
     }
 }
 
-void VARIANT(rotation)(const void *problem, const struct block *block, void *scratch)
+void VARIANT(rotation)(const void *problem, const struct block *block, void *)
 {
-    (void)scratch;
     const struct rotation *r = problem;
     const int64_t x_step = r->x.row_stride * STORED_BYTES, y_step = r->y.row_stride * STORED_BYTES;
     const int64_t end = block->row + block->rows,
