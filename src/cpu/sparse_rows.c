@@ -104,8 +104,7 @@ static bool suits_panels(const struct sparse *a)
 hipError_t cpu_sparse_multiply(const struct sparse_multiply *p)
 {
     const int64_t size = element_size(p->b.type), lines = p->a.cols <= 1 << 17 ? 4 : 2;
-    if (p->transposed && p->n > 4)
-        return hipErrorNotSupported;
+
     if (p->transposed) /* each column of C goes through all of A, in order */
         return share_blocks(&(struct shared_work){cpu.kernels[p->c.type]->sparse_multiply, p, 1, p->n, p->batch,
                                                   .nanoseconds = (double)p->a.nnz * (double)p->n * (double)p->batch});

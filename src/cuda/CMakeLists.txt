@@ -10,6 +10,7 @@ foreach(architecture ${CMAKE_CUDA_ARCHITECTURES})
     string(APPEND portable_code ,sm_${number})
 endforeach()
 set(portable_flags -DHOPPER=0 -arch=compute_80 -code=${portable_code})
+separate_arguments(extra_flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
 set(hopper_flags -DHOPPER=1 -gencode=arch=compute_90a,code=sm_90a)
 
 # Compiles kernels/NAME.cu for each of the paths, and embeds the results as NAME_module.
@@ -19,7 +20,7 @@ function(cuda_module name)
     foreach(path ${ARGN})
         set(image ${CMAKE_CURRENT_BINARY_DIR}/${name}_${path}.fatbin)
         add_custom_command(OUTPUT ${image} DEPENDS ${source} DEPFILE ${image}.d
-            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++20 ${${path}_flags} -I${PROJECT_SOURCE_DIR}/src
+            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++20 ${${path}_flags} ${extra_flags} -I${PROJECT_SOURCE_DIR}/src
                 $<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>
                 $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror=all-warnings> -MD -MF ${image}.d -o ${image} ${source}
             COMMAND_EXPAND_LISTS VERBATIM)

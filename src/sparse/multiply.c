@@ -20,7 +20,7 @@ hipError_t multiply_sparse(const struct job *job, struct sparse_multiply p, cons
     if (p.a.nnz == 0 || known_to_be(&p.alpha, 0))
         return scale_matrix(job, rows_of(&p.a), p.n, p.beta, p.c);
     p.batch = job->batch;
-    if (p.a.starts.at) {
+    if (p.a.starts.at && (!p.a.turned || p.n <= 4)) { /* with more columns, arranging pays */
         p.transposed = p.a.turned;
         const hipError_t status = submit(job->queue, OPERATION_SPARSE_MULTIPLY, &p);
         if (status != hipErrorNotSupported)
