@@ -173,7 +173,7 @@ def main() -> None:
     print(*heading, sep="\n")
     for row in rows:
         print(
-            " ".join(row[i].rjust(widths[i]) if 2 <= i <= 7 else row[i].ljust(widths[i]) for i in range(1,10)).rstrip()
+            " ".join(row[i].rjust(widths[i]) if 2 <= i <= 7 else row[i].ljust(widths[i]) for i in range(1, 10)).rstrip()
         )
     print_summary(timed)
     if len(timed) < len(cases) or any("outcrop" in case.wrong for case in timed):

@@ -16,7 +16,9 @@ def member_type(param: Param, part: str) -> str:
     if part:
         return "struct csr_argument "
     if param.passing is not Passing.VALUE:
-        return "const " * param.const + (f"{param.type} *" if param.type in ("int", "rocblas_int", "size_t") else "void *")
+        return "const " * param.const + (
+            f"{param.type} *" if param.type in ("int", "rocblas_int", "size_t") else "void *"
+        )
     widened = {"size": "int64_t ", "datatype": "enum element ", "tolerance": "double "}
     return "void *" if param.type.endswith("Info_t") else widened.get(param.kind, "int ")
 

@@ -71,9 +71,9 @@ def family_section(libraries: list[Library], family: Family) -> list[str]:
 def pages(libraries: list[Library]) -> dict[str, list[str]]:
     result: dict[str, list[str]] = {}
     for family in {family.name: family for library in libraries for family in library.families}.values():
-        result.setdefault(family.page, [BANNER, f"# {family.page.replace('level', 'Level ').replace('sparse_', 'Sparse ')}"]).extend(
-            family_section(libraries, family)
-        )
+        result.setdefault(
+            family.page, [BANNER, f"# {family.page.replace('level', 'Level ').replace('sparse_', 'Sparse ')}"]
+        ).extend(family_section(libraries, family))
     result["support"] = [BANNER, "# Runtime and helper functions"]
     for library in libraries:
         rows = [
