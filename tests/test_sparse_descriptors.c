@@ -17,6 +17,8 @@ struct parts {
     hipDataType datatype;
 };
 
+static const struct parts unset = {.types = {HIPSPARSE_INDEX_16U, HIPSPARSE_INDEX_16U}};
+
 static void sparse_descriptors_report_their_parts(void **)
 {
     for (int round = 0; round < 10; round++) {
@@ -27,10 +29,10 @@ static void sparse_descriptors_report_their_parts(void **)
                              format ? 7 : 0,
                              3,
                              {{arrays, format % 4 ? arrays + 1 : NULL, arrays + 2}},
-                             {HIPSPARSE_INDEX_64I, has_two ? HIPSPARSE_INDEX_32I : 0},
+                             {HIPSPARSE_INDEX_64I, has_two ? HIPSPARSE_INDEX_32I : unset.types[1]},
                              HIPSPARSE_INDEX_BASE_ONE,
                              HIP_C_32F},
-                     got = {0};
+                     got = unset;
         union {
             void *mutable;
             const void *constant;
@@ -56,7 +58,7 @@ static void sparse_descriptors_report_their_parts(void **)
                                hipsparseCooAoSGet(TAKEN(mutable, &got.cols, VECTOR_TAKEN(mutable))));
         assert_memory_equal(&got, &want, sizeof got);
 
-        got = (struct parts){0};
+        got = unset;
         assert_ok((format ? hipsparseSpMatSetValues : hipsparseSpVecSetValues)(x.mutable, arrays + 3));
         assert_ok((format ? hipsparseSpMatGetValues : hipsparseSpVecGetValues)(x.mutable, &got.mutable[0]));
         assert_ok((format ? hipsparseConstSpMatGetValues : hipsparseConstSpVecGetValues)(x.constant, &got.constant[1]));
@@ -84,7 +86,7 @@ static void dense_descriptors_report_their_parts(void **)
     hipsparseConstDnMatDescr_t const_matrix = NULL;
     hipsparseConstDnVecDescr_t const_vector = NULL;
     hipsparseOrder_t order = 0;
-    struct parts got = {0};
+    struct parts got = unset;
     int members = 0;
     assert_ok(hipsparseCreateDnMat(&matrix, 5, 7, 9, arrays, HIP_R_64F, HIPSPARSE_ORDER_ROW) |
               hipsparseCreateDnVec(&vector, 4, arrays, HIP_C_64F));

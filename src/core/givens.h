@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { IDENTITY_FLAG = -2 };
+static constexpr double IDENTITY_FLAG = -2;
 
 SHARED_INLINE struct scalar number_in(const struct view *v, int64_t member, int index)
 {

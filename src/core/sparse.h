@@ -44,11 +44,16 @@ struct sparse {
     bool turned;
 };
 
+SHARED_INLINE const void *member_indices(const struct indices *x, int64_t member)
+{
+    return x->at ? (const char *)x->at + member * x->batch_stride * x->step : nullptr;
+}
+
 SHARED_INLINE struct sparse sparse_member(struct sparse a, int64_t member)
 {
-    a.starts.at = (const char *)a.starts.at + member * a.starts.batch_stride * a.starts.step;
-    a.row.at = (const char *)a.row.at + member * a.row.batch_stride * a.row.step;
-    a.col.at = (const char *)a.col.at + member * a.col.batch_stride * a.col.step;
+    a.starts.at = member_indices(&a.starts, member);
+    a.row.at = member_indices(&a.row, member);
+    a.col.at = member_indices(&a.col, member);
     a.values.base = (const char *)a.values.base + member * a.values.batch_stride * element_size(a.values.type);
     return a;
 }

@@ -1,5 +1,6 @@
 /* Entries one by one: against a dense operand, and merged with those of another matrix. */
 #include "core/entries.h"
+#include "cpu/kernels/patterns.h"
 #include "cpu/kernels/runs.h"
 
 enum { ELEMENT = (IS_COMPLEX ? ELEMENT_C32 : ELEMENT_F32) + (NUMBER_BITS == 64) };
@@ -20,17 +21,6 @@ void VARIANT(entry_map)(const void *problem, const struct block *block, void *)
     else
         for (int64_t i = block->row; i < end; i++)
             map_entry(ELEMENT, p.kind, &p, i);
-}
-
-INLINE bool are_alike(const int *x, const int *y, int shift, int64_t count)
-{
-    ints differences = {0};
-    for (int64_t i = 0; i < count; i += WORDS) {
-        const int some = (int)min64(count - i, WORDS);
-        differences |=
-            ((ints)load_words(x + i, some) - (ints)load_words(y + i, some) - shift) & (word_numbers() < some);
-    }
-    return memcmp(&differences, &(ints){0}, sizeof differences) == 0;
 }
 
 /* Rows with one pattern, as often in a sum, need no merge. */
@@ -56,7 +46,7 @@ INLINE int merge_row(bool fills, const struct sparse_sum *p, struct number alpha
             to = fills ? p->c.row_ptr[row] - p->c.base : 0;
     const int64_t a_end = p->a.row_ptr[row + 1] - p->a.base, b_end = p->b.row_ptr[row + 1] - p->b.base;
     const int shift = p->a.base - p->b.base;
-    if (a_end - i == b_end - j && are_alike(p->a.col + i, p->b.col + j, shift, a_end - i)) {
+    if (a_end - i == b_end - j && are_all_zero(compare_columns(p->a.col + i, p->b.col + j, shift, a_end - i))) {
         if (fills)
             add_alike(p, alpha, beta, i, j, to, a_end - i);
         return (int)(a_end - i);

@@ -1,6 +1,6 @@
 /* Gustavson's product, a row at a time. A row of D counts as one more row of B, with beta for its factor.
  * Each column has a slot for its sum: the column's own number, or for very wide matrices its place in a hash table. */
-#include "cpu/kernels/variant.h"
+#include "cpu/kernels/patterns.h"
 
 #include <stdlib.h>
 
@@ -115,18 +115,6 @@ INLINE int64_t mark_row(bool hashed, bool lists, const struct sparse_product *p,
     return p->d.nnz ? mark_span(hashed, lists, slots, &p->d, row_of(&p->d, row), row, count) : count;
 }
 
-/* Nonzero where the columns of `now` are not those of `before` plus `shift`. */
-INLINE ints compare_spans(const int *col, struct span before, struct span now, int shift)
-{
-    ints differences = {0};
-    int64_t i = 0;
-    for (; now.end - now.begin - i > WORDS; i += WORDS)
-        differences |= ((ints)load(col + now.begin + i) - (ints)load(col + before.begin + i)) ^ shift;
-    const int count = (int)(now.end - now.begin - i);
-    const ints step = (ints)load_words(col + now.begin + i, count) - (ints)load_words(col + before.begin + i, count);
-    return differences | ((step ^ shift) & (word_numbers() < count));
-}
-
 /* On meshes a row often meets the same rows of B as the one before it, or ones that are all moved along by the same
  * `shift`. Then so is its pattern. Comparing whole vectors of columns is far cheaper than marking and sorting them. */
 INLINE bool repeats_previous(const struct sparse_product *p, int row, int *shift)
@@ -146,11 +134,10 @@ INLINE bool repeats_previous(const struct sparse_product *p, int row, int *shift
             return false;
         *shift = first_step;
         if (now.begin != before.begin)
-            differences |= compare_spans(p->b.col, before, now, first_step);
+            differences |=
+                compare_columns(p->b.col + now.begin, p->b.col + before.begin, first_step, now.end - now.begin);
     }
-    UNROLL (stage, __builtin_ctz(WORDS))
-        differences |= (ints)permute_words((floats)differences, word_numbers() ^ (1 << stage));
-    return differences[0] == 0;
+    return are_all_zero(differences);
 }
 
 static int64_t most_columns(const struct sparse_product *p, int row)
@@ -273,14 +260,14 @@ static void sort_by_bitmap(int *sorted, const struct slots *slots, int count)
         slots->bits[slots->found[i]] = 0;
 }
 
-static int compare_columns(const void *x, const void *y) { return *(const int *)x - *(const int *)y; }
+static int by_column(const void *x, const void *y) { return *(const int *)x - *(const int *)y; }
 
 INLINE void sort_columns(bool hashed, int *sorted, const struct slots *slots, int count)
 {
     if (count <= RANK_SORT_LIMIT * (hashed ? 8 : 1))
         sort_by_rank(sorted, slots->found, count);
     else if (hashed)
-        qsort(memcpy(sorted, slots->found, count * sizeof *sorted), count, sizeof *sorted, compare_columns);
+        qsort(memcpy(sorted, slots->found, count * sizeof *sorted), count, sizeof *sorted, by_column);
     else
         sort_by_bitmap(sorted, slots, count);
 }

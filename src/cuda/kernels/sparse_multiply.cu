@@ -72,7 +72,7 @@ DEVICE int padded(int entry) { return entry + (entry >> 4); }
 /* A block takes a tile, and one column after another: products go to shared memory, where teams sum the rows. */
 template <class T> DEVICE void multiply_columns(const multiply_work &work)
 {
-    constexpr int EACH = COLUMN_TILE / SPARSE_THREADS;
+    constexpr int EACH = COLUMN_TILE / int(SPARSE_THREADS);
     const unsigned member = blockIdx.x / unsigned(work.tiles);
     const Product<T> m(work.p, member);
     const Cut *cuts = cuts_of_block(m.a, (blockIdx.x - member * work.tiles) * COLUMN_TILE, COLUMN_TILE), from = cuts[0],
