@@ -44,6 +44,7 @@ hipsparseStatus_t outcrop_dense_conversion(hipsparseHandle_t handle, const struc
                 call->ld >= call->m));
     TRY(require(is_empty || (call->a.descr && call->dense && (call->to_dense || call->counts) &&
                              (call->step == ANALYSING || call->a.row_ptr))));
+    TRY(require(is_empty || !call->a.values == !call->a.col));
     TRY(support(is_empty || is_general(call->a.descr)));
     struct csr_argument given = call->a;
     const int64_t lines = by_columns ? call->n : call->m;

@@ -200,7 +200,7 @@ hipsparseStatus_t hipsparseSpSV_analysis(hipsparseHandle_t handle, hipsparseOper
                                          hipsparseDnVecDescr_t y, hipDataType computeType, hipsparseSpSVAlg_t alg,
                                          hipsparseSpSVDescr_t spsvDescr, void *externalBuffer)
 {
-    (void)externalBuffer;
+    TRY(require(externalBuffer));
     return solve_step(ANALYSING, SPSV_CALL);
 }
 
@@ -231,7 +231,7 @@ hipsparseStatus_t hipsparseSpSM_analysis(hipsparseHandle_t handle, hipsparseOper
                                          hipDataType computeType, hipsparseSpSMAlg_t alg,
                                          hipsparseSpSMDescr_t spsmDescr, void *externalBuffer)
 {
-    (void)externalBuffer;
+    TRY(require(externalBuffer));
     return solve_step(ANALYSING, SPSM_CALL);
 }
 
