@@ -27,6 +27,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-D_GNU_SOURCE>")
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-missing-field-initializers>) # what is left out is meant to be 0
 if(OUTCROP_SANITIZE)
     add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g1;-fsanitize=${OUTCROP_SANITIZE};-fno-sanitize-recover=all>")
     add_link_options(-fsanitize=${OUTCROP_SANITIZE})

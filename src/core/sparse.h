@@ -197,8 +197,8 @@ struct sparse_product {
     int64_t *nnz;
 };
 
-/* C = alpha A + beta B, where both have entries. It does nothing useful if the findings hold disorder. Without c.col it
- * counts, which sets c.row_ptr and the total. */
+/* C = alpha A + beta B, where both have entries. It surveys them, and does nothing useful if it finds disorder. Without
+ * c.col it counts, which sets c.row_ptr and the total. */
 struct sparse_sum {
     enum element type;
     int rows;

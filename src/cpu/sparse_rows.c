@@ -121,6 +121,8 @@ hipError_t cpu_sampled_product(const struct sampled_product *p)
 
 hipError_t cpu_sparse_sum(const struct sparse_sum *p)
 {
+    TRY(cpu_survey(&(struct survey){p->rows, p->a, .findings = p->findings}));
+    TRY(cpu_survey(&(struct survey){p->rows, p->b, .findings = p->findings}));
     if (p->findings->disorder)
         return hipSuccess;
     const struct csr *larger = p->a.nnz > p->b.nnz ? &p->a : &p->b;

@@ -39,11 +39,15 @@ hipError_t cuda_selection(struct lane lane, const struct selection *p)
     return launch_items(lane, &kernel, p->a.rows, SPARSE_THREADS / work.lanes, &work);
 }
 
+static int surveyors_for(struct lane lane, int rows, int nnz)
+{
+    return (int)clamp64(ceil_div(max64(nnz / 4, rows), SPARSE_THREADS), 1, INT64_C(8) * lane.gpu->multiprocessors);
+}
+
 hipError_t cuda_survey(struct lane lane, const struct survey *p)
 {
     static struct kernel kernel = KERNEL(sparse_maps, "survey_rows");
-    const int64_t threads = clamp64(max64(p->a.nnz / 4, p->rows), 1, INT64_C(2048) * lane.gpu->multiprocessors);
-    return launch_items(lane, &kernel, threads, SPARSE_THREADS, p);
+    return launch_items(lane, &kernel, surveyors_for(lane, p->rows, p->a.nnz), 1, p);
 }
 
 static hipError_t unite(struct lane lane, const struct union_work *work, int64_t words)
@@ -51,7 +55,7 @@ static hipError_t unite(struct lane lane, const struct union_work *work, int64_t
     static struct kernel mark = KERNEL(sparse_maps, "mark_union"), count = KERNEL(sparse_maps, "count_union"),
                          fill[] = KERNELS(sparse_maps, "fill_union");
     const struct sparse_sum *p = &work->p;
-    TRY(launch_items(lane, &mark, p->b.nnz + INT64_C(1), ENTRY_TILE, work));
+    TRY(launch_items(lane, &mark, 2 * work->surveyors + p->b.nnz / ENTRY_TILE + 1, 1, work));
     TRY(cuda_index_scan(lane,
                         &(struct index_scan){words - 1, ints_at(work->before, 0), .from = ints_at(work->before, 0)}));
     if (!p->c.col)
@@ -62,7 +66,7 @@ static hipError_t unite(struct lane lane, const struct union_work *work, int64_t
 hipError_t cuda_sparse_sum(struct lane lane, const struct sparse_sum *p)
 {
     const int64_t words = p->b.nnz / 32 + 1;
-    struct union_work work = {.p = *p};
+    struct union_work work = {*p, .surveyors = surveyors_for(lane, p->rows, (int)max64(p->a.nnz, p->b.nnz))};
     TRY(take_scratch(lane, 2 * words * sizeof(int), (char **)&work.before));
     work.lacked = (unsigned *)work.before + words;
     return return_scratch(lane, (char *)work.before, unite(lane, &work, words));

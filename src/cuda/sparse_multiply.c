@@ -2,30 +2,45 @@
 #include "cuda/kernels/sparse_work.h"
 #include "cuda/launch.h"
 
-enum { FEW_COLUMNS = 4, UNCARRIED_ENTRIES = 1 << 17 };
+enum { FEW_COLUMNS = 4, FEW_ENTRIES = 1 << 17, LEAST_ROW_TILE = 32 };
 
-static hipError_t multiply(struct lane lane, const struct sparse_multiply *p, bool by_rows)
+static hipError_t launch_threads(struct lane lane, struct kernel *kernel, int64_t count,
+                                 const struct multiply_work *work)
 {
-    static struct kernel columns[] = KERNELS(sparse_multiply, "multiply_columns"),
+    return launch(lane, kernel, (struct grid){ceil_div(count, SPARSE_THREADS), SPARSE_THREADS, 0, 1}, work);
+}
+
+static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *work, bool by_rows)
+{
+    static struct kernel cut = KERNEL(sparse_multiply, "find_cuts"),
+                         columns[] = KERNELS(sparse_multiply, "multiply_columns"),
                          rows[] = KERNELS(sparse_multiply, "multiply_rows"),
                          carry[] = KERNELS(sparse_multiply, "add_carries");
-    const int size = element_size(p->c.type), per_block = by_rows ? ROW_WARPS : 1;
-    struct multiply_work work = {*p, .tile_size = by_rows ? ROW_TILE : COLUMN_TILE};
-    work.tiles = round_up(ceil_div(p->a.nnz + p->a.rows, work.tile_size), per_block);
-    const int64_t tiles = work.tiles * p->batch, sums = tiles * p->n;
-    const struct grid grid = {by_rows ? tiles / per_block * ceil_div(p->n, 32) : tiles, SPARSE_THREADS,
-                              by_rows ? per_block * row_tile_bytes(size) : column_tile_bytes(size), 1};
-    struct kernel *kernel = &(by_rows ? rows : columns)[p->c.type];
-    if (!by_rows && p->a.nnz <= UNCARRIED_ENTRIES)
-        return launch(lane, kernel, grid, &work);
+    const struct sparse_multiply *p = &work->p;
+    const int64_t tiles = work->tiles * p->batch;
+    const int size = element_size(p->c.type);
+    if (!work->searches)
+        TRY(launch_threads(lane, &cut, round_up(p->a.rows + 1, ENTRY_TILE) / ENTRIES_EACH * p->batch, work));
+    const struct grid grid = {by_rows ? tiles / TILE_WARPS * ceil_div(p->n, WARP_COLUMNS) : tiles, TILE_THREADS,
+                              by_rows ? TILE_WARPS * row_tile_bytes(size) : column_tile_bytes(size), 1};
+    TRY(launch(lane, &(by_rows ? rows : columns)[p->c.type], grid, work));
+    return work->carries ? launch_threads(lane, &carry[p->c.type], tiles * p->n, work) : hipSuccess;
+}
 
-    TRY(take_scratch(lane, round_up(sums * size, 8) + tiles * 8, (char **)&work.carries));
-    work.carried_rows = (int64_t *)((char *)work.carries + round_up(sums * size, 8));
-    const hipError_t status = launch(lane, kernel, grid, &work);
-    return return_scratch(lane, work.carries,
-                          status ? status
-                                 : launch(lane, &carry[p->c.type],
-                                          (struct grid){ceil_div(sums, SPARSE_THREADS), SPARSE_THREADS, 0, 1}, &work));
+/* A small product has no time for more launches. */
+static hipError_t multiply(struct lane lane, const struct sparse_multiply *p, bool by_rows)
+{
+    const int64_t items = p->a.nnz + p->a.rows;
+    struct multiply_work work = {*p, .searches = items <= FEW_ENTRIES};
+    work.tile_size = !by_rows ? COLUMN_ROOM - SLACK : work.searches ? LEAST_ROW_TILE : ROW_ROOM - SLACK;
+    work.tiles = round_up(ceil_div(items, work.tile_size), by_rows ? TILE_WARPS : 1);
+    if (work.searches && !by_rows)
+        return multiply_tiles(lane, &work, false);
+
+    const int64_t cuts = (work.tiles + 1) * p->batch, sums = work.tiles * p->batch * p->n;
+    TRY(take_scratch(lane, cuts * sizeof *work.cuts + sums * element_size(p->c.type), (char **)&work.cuts));
+    work.carries = work.cuts + cuts;
+    return return_scratch(lane, (char *)work.cuts, multiply_tiles(lane, &work, by_rows));
 }
 
 /* Turning B pays if each of its rows is used often enough. */
@@ -38,7 +53,7 @@ hipError_t cuda_sparse_multiply(struct lane lane, const struct sparse_multiply *
     const int64_t members = p->b.batch_stride ? p->batch : 1, elements = p->a.cols * p->n;
     struct sparse_multiply turned = *p;
     turned.b = (struct view){NULL, 0, members > 1 ? elements : 0, p->n, 1, .type = p->b.type};
-    if (p->a.nnz <= 4 * p->a.cols ||
+    if (p->a.nnz <= p->a.cols ||
         take_scratch(lane, members * elements * element_size(p->b.type), (char **)&turned.b.base))
         return multiply(lane, p, false);
     const hipError_t status =

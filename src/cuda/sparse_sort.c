@@ -8,9 +8,10 @@ static hipError_t rank_and_merge(struct lane lane, struct sort_work work)
     static struct kernel rank = KERNEL(sparse_sort, "rank_entries"), merge = KERNEL(sparse_sort, "merge_entries");
     struct grid grid = {ceil_div(work.p.a.nnz, ENTRY_TILE), SPARSE_THREADS, 0, 1};
     TRY(cuda_fill(lane, &(struct fill){work.longest, sizeof *work.longest, 0}));
+    work.width = RANKED;
     TRY(launch(lane, &rank, grid, &work));
     grid.blocks = min64(grid.blocks, INT64_C(8) * lane.gpu->multiprocessors);
-    for (work.width = RANKED; work.width < work.p.a.nnz; work.width *= MERGED) {
+    for (; work.width < work.p.a.nnz; work.width *= MERGED) {
         uint64_t *sorted = work.to;
         work.to = work.from, work.from = sorted;
         TRY(launch(lane, &merge, grid, &work));

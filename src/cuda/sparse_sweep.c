@@ -2,6 +2,8 @@
 #include "cuda/kernels/sparse_work.h"
 #include "cuda/launch.h"
 
+enum { LEVEL_BLOCKS = 4 }; /* on a multiprocessor. More would mostly poll, and slow those that can go on */
+
 /* Enough for a usual row's triangle to be one batch, unless a long row would then hold up all that need it. */
 static int lanes_for(const struct sweep *p)
 {
@@ -21,11 +23,12 @@ static hipError_t sweep(struct lane lane, struct sweep_work work, size_t bytes)
                                                      KERNELS(sparse_sweep, "factor_cholesky")};
     const struct sweep *p = &work.p;
     const int64_t teams = p->n * (p->kind == SWEEP_SOLVE ? p->rhs : 1);
-    const struct grid grid = {ceil_div(teams * work.lanes, SWEEP_THREADS), SWEEP_THREADS, 0, 1};
+    struct grid grid = {ceil_div(teams * work.lanes, SWEEP_THREADS), SWEEP_THREADS, 0, 1};
     work.ticket = (unsigned *)((char *)work.results + bytes);
     TRY(cuda_fill(lane, &(struct fill){work.results, bytes + sizeof *work.ticket, ALL_PENDING}));
     if (p->kind != SWEEP_ORDER)
         return launch(lane, &kernels[p->kind - SWEEP_SOLVE][p->type], grid, &work);
+    grid.shared_bytes = lane.gpu->shared_bytes / LEVEL_BLOCKS - 2 * STATIC_SHARED_BYTES; /* only to keep others out */
     TRY(launch(lane, &levels, grid, &work));
     return cuda_transposition(lane, &(struct transposition){.cols = p->n,
                                                             .a = {.col = work.results, .nnz = p->n},

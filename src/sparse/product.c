@@ -105,8 +105,6 @@ hipError_t add_sparse(struct job *job, struct sparse_product p)
         return add_by_product(job, p);
     TRY(refuse_capture(job));
     TRY(take_findings(job, &sum.findings));
-    TRY(survey(job, p.m, sum.a, NULL, sum.findings));
-    TRY(survey(job, p.m, sum.b, NULL, sum.findings));
     TRY(submit(job->queue, OPERATION_SPARSE_SUM, &sum));
     TRY(read_findings(job, sum.findings, &found));
     if (p.nnz)

@@ -18,7 +18,9 @@
 #endif
 
 /* A loop with a constant count. An array stays in registers only if every loop over it is unrolled. */
-#ifdef __clang__
+#ifdef __SANITIZE_ADDRESS__
+#define UNROLL(i, count) for (int i = 0, i##_end = (count); (i) < i##_end; (i)++)
+#elifdef __clang__
 #define UNROLL(i, count) _Pragma("unroll") for (int i = 0, i##_end = (count); (i) < i##_end; (i)++)
 #else
 #define UNROLL(i, count) _Pragma("GCC unroll 16") for (int i = 0, i##_end = (count); (i) < i##_end; (i)++)

@@ -26,6 +26,16 @@ DEVICE Match match_in(const csr &other, int row, int col)
     return {at, at < end && other.col[at] == col + other.base};
 }
 
+/* The terms of a sum often have one pattern, so the same place in the other row is tried first. */
+DEVICE Match match_of(const csr &own, int entry, const csr &other, int row)
+{
+    const int col = own.col[entry] - own.base;
+    const int64_t guess = int64_t(entry) + own.base - own.row_ptr[row] + other.row_ptr[row] - other.base;
+    if (guess < other.row_ptr[row + 1] - other.base && other.col[guess] == col + other.base)
+        return {int(guess), true};
+    return match_in(other, row, col);
+}
+
 /* An entry's place is the count of A's entries before it, and of those of B that A lacks. The first blocks take A. */
 template <class T> DEVICE void fill_union(const union_work &work)
 {
@@ -41,13 +51,43 @@ template <class T> DEVICE void fill_union(const union_work &work)
             return;
         const int col = own.col[entry] - own.base;
         const T x = load_or_zero(true, (const T *)own.values + entry);
-        const Match match = match_in(other, row, col);
+        const Match match = match_of(own, entry, other, row);
         const T y = load_or_zero(match.exists, (const T *)other.values + match.at),
                 term = scaled(of_a ? alpha : beta, x);
         const int to = (of_a ? entry : match.at) + lacked_before(work, of_a ? match.at : entry);
         p.c.col[to] = col + p.c.base;
         store_if(true, (T *)p.c.values + to, match.exists ? term + scaled(beta, y) : term);
     });
+}
+
+/* One pass counts every descent. Those from one row to the next are then taken off. */
+DEVICE void take_survey(const survey &work, unsigned block, unsigned blocks)
+{
+    const csr &a = work.a;
+    const int64_t thread = block * SPARSE_THREADS + threadIdx.x, apart = blocks * SPARSE_THREADS,
+                  nnz = a.row_ptr ? a.row_ptr[work.rows] - a.base : a.nnz;
+    int disorder = 0, longest = 0, lacking = 0, total;
+#pragma unroll 4
+    for (int64_t i = thread + 1; i < nnz; i += apart)
+        disorder += a.col[i] - a.col[i - 1] < (a.row_ptr ? 1 : 0);
+    for (int64_t row = thread; a.row_ptr && row < work.rows; row += apart) {
+        const int first = a.row_ptr[row] - a.base, end = a.row_ptr[row + 1] - a.base;
+        disorder -= first > 0 && first < end && a.col[first] <= a.col[first - 1];
+        longest = max(longest, end - first);
+        if (work.diagonal) {
+            const Match diagonal = match_in(a, row, row);
+            work.diagonal[row] = diagonal.at;
+            lacking = max(lacking, diagonal.exists ? 0 : work.rows - int(row));
+        }
+    }
+    block_scan(disorder, total);
+    if (threadIdx.x == 0 && total)
+        atomicAdd((unsigned long long *)&work.findings->disorder, int64_t(total));
+    longest = __reduce_max_sync(ALL_LANES, longest), lacking = __reduce_max_sync(ALL_LANES, lacking);
+    if (lane_index() == 0 && work.diagonal && longest > work.findings->longest)
+        atomicMax(&work.findings->longest, longest);
+    if (lane_index() == 0 && lacking)
+        atomicMax(&work.findings->lacking, lacking);
 }
 
 } // namespace
@@ -126,43 +166,20 @@ SPARSE_KERNEL(select_entries, selection_work)
         set_index(&p.counts, row, next);
 }
 
-/* One pass counts every descent. Those from one row to the next are then taken off. */
 SPARSE_KERNEL(survey_rows, survey)
 {
     enter_kernel();
-    const csr &a = work.a;
-    const int64_t apart = gridDim.x * SPARSE_THREADS, nnz = a.row_ptr ? a.row_ptr[work.rows] - a.base : a.nnz;
-    int disorder = 0, longest = 0, lacking = 0, total;
-#pragma unroll 4
-    for (int64_t i = thread_number() + 1; i < nnz; i += apart)
-        disorder += a.col[i] - a.col[i - 1] < (a.row_ptr ? 1 : 0);
-    for (int64_t row = thread_number(); a.row_ptr && row < work.rows; row += apart) {
-        const int first = a.row_ptr[row] - a.base, end = a.row_ptr[row + 1] - a.base;
-        disorder -= first > 0 && first < end && a.col[first] <= a.col[first - 1];
-        longest = max(longest, end - first);
-        if (work.diagonal) {
-            const Match diagonal = match_in(a, row, row);
-            work.diagonal[row] = diagonal.at;
-            lacking = max(lacking, diagonal.exists ? 0 : work.rows - int(row));
-        }
-    }
-    block_scan(disorder, total);
-    if (threadIdx.x == 0 && total)
-        atomicAdd((unsigned long long *)&work.findings->disorder, int64_t(total));
-    longest = __reduce_max_sync(ALL_LANES, longest), lacking = __reduce_max_sync(ALL_LANES, lacking);
-    if (lane_index() == 0 && work.diagonal && longest > work.findings->longest)
-        atomicMax(&work.findings->longest, longest);
-    if (lane_index() == 0 && lacking)
-        atomicMax(&work.findings->lacking, lacking);
+    take_survey(work, blockIdx.x, gridDim.x);
 }
 
 SPARSE_KERNEL(mark_union, union_work)
 {
     enter_kernel();
     const sparse_sum &p = work.p;
-    each_entry(p.b, p.rows, blockIdx.x, [&](int64_t entry, int row, bool exists) {
-        const unsigned lacked =
-            __ballot_sync(ALL_LANES, exists && !match_in(p.a, row, p.b.col[entry] - p.b.base).exists);
+    if (blockIdx.x < 2 * work.surveyors)
+        return take_survey({p.rows, blockIdx.x % 2 ? p.a : p.b, nullptr, p.findings}, blockIdx.x / 2, work.surveyors);
+    each_entry(p.b, p.rows, blockIdx.x - 2 * work.surveyors, [&](int64_t entry, int row, bool exists) {
+        const unsigned lacked = __ballot_sync(ALL_LANES, exists && !match_of(p.b, entry, p.a, row).exists);
         if (lane_index() == 0 && entry <= p.b.nnz) {
             work.lacked[entry / 32] = lacked;
             work.before[entry / 32] = __popc(lacked);

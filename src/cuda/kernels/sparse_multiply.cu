@@ -8,24 +8,28 @@
 namespace
 {
 
-struct Cut {
-    int64_t row, entry;
-};
-
-/* By a whole warp, between two rows. */
-DEVICE Cut cut_at(const sparse &a, int64_t place, int64_t first, int64_t last)
+/* All at once. A choice of width for each would make every load wait for the one before. */
+template <int COUNT, class Place> DEVICE void load_indices(int64_t (&to)[COUNT], const indices &x, Place place)
 {
-    const int64_t row = last_by_warp(first, last + 1, [&](int64_t r) { return index_at(&a.starts, r) + r <= place; });
-    return {row, row < a.rows ? place - row : index_at(&a.starts, row)};
+    if (x.size == sizeof(int)) {
+        UNROLL (u, COUNT)
+            to[u] = *(const int *)((const char *)x.at + place(u) * x.step) - x.base;
+    } else {
+        UNROLL (u, COUNT)
+            to[u] = *(const int64_t *)((const char *)x.at + place(u) * x.step) - x.base;
+    }
 }
 
-DEVICE const Cut *cuts_of_block(const sparse &a, int64_t first, int size)
+DEVICE cut cut_in(const sparse &a, int64_t row, int64_t start, int64_t place)
 {
-    __shared__ Cut cuts[2];
-    if (const int warp = warp_index(); warp < 2)
-        cuts[warp] = cut_at(a, first + warp * size, 0, a.rows);
-    __syncthreads();
-    return cuts;
+    return {row, row == a.rows || place - row - start <= SLACK ? start : place - row};
+}
+
+/* By a whole warp. */
+DEVICE cut search_cut(const sparse &a, int64_t place)
+{
+    const int64_t row = last_by_warp(0, a.rows + 1, [&](int64_t r) { return index_at(&a.starts, r) + r <= place; });
+    return cut_in(a, row, index_at(&a.starts, row), place);
 }
 
 /* One member. conj(a) b is the conjugate of a conj(b), so only A and the finished sums are ever conjugated. */
@@ -44,10 +48,7 @@ template <class T> struct Product {
         return conjugate_if(a.values.conjugate != p.b.conjugate,
                             load_or_zero(wanted, (const T *)a.values.base + entry));
     }
-    DEVICE int64_t offset_in_b(bool wanted, int64_t entry) const
-    {
-        return (wanted ? index_at(&a.col, entry) : 0) * p.b.row_stride;
-    }
+    DEVICE cut *cuts(const multiply_work &work) const { return work.cuts + member * (work.tiles + 1); }
     DEVICE const T *b(int64_t col) const
     {
         return (const T *)p.b.base + p.b.offset + member * p.b.batch_stride + col * p.b.col_stride;
@@ -59,176 +60,210 @@ template <class T> struct Product {
     DEVICE T result(T sum, T old) const { return scaled(alpha, conjugate_if(p.b.conjugate, sum)) + scaled(beta, old); }
 };
 
-/* ends[i + 1] is where the tile's row i ends. The row after its last is the one that it carries. */
-DEVICE void stage_ends(short *ends, const sparse &a, Cut from, Cut to, int first, int step)
-{
-    const int rows = to.row - from.row;
-    for (int i = first; i <= rows + 1; i += step)
-        ends[i] = i == 0 ? 0 : (i > rows ? to.entry : index_at(&a.starts, from.row + i)) - from.entry;
-}
+/* Where a row lies among the entries of a tile. The row after its last is the one that it carries. */
+struct Span {
+    int first, end;
+
+    DEVICE Span(const sparse &a, cut from, cut to, int row)
+    {
+        int64_t starts[2];
+        load_indices(starts, a.starts, [&](int u) { return min(from.row + row + u, to.row); });
+        end = (row < to.row - from.row ? starts[1] : to.entry) - from.entry;
+        first = row > to.row - from.row ? end : max(starts[0], from.entry) - from.entry;
+    }
+};
 
 DEVICE int padded(int entry) { return entry + (entry >> 4); }
+
+/* Each team sums a span of products. A span that would hold up its warp is shared by all of it. */
+template <class T> DEVICE T sum_of_span(const Team &team, const T *products, Span span)
+{
+    const bool is_long = span.end - span.first > 32 * team.lanes && team.lanes < 32;
+    T sum = {};
+#pragma unroll 4
+    for (int e = is_long ? span.end : span.first + team.lane; e < span.end; e += team.lanes)
+        sum = sum + products[padded(e)];
+    sum = team_sum(sum, team.lanes);
+    for (unsigned waiting = __ballot_sync(ALL_LANES, is_long && team.lane == 0); waiting; waiting &= waiting - 1) {
+        const int owner = __ffs(waiting) - 1, end = from_lane(span.end, owner);
+        T part = {};
+        ROLLED (int e = from_lane(span.first, owner) + lane_index(); e < end; e += 32)
+            part = part + products[padded(e)];
+        part = team_sum(part);
+        sum = lane_index() == owner ? part : sum;
+    }
+    return sum;
+}
+
+/* A thread's share of some entries times a column of B. */
+template <class T, int COUNT>
+DEVICE void multiply_entries(T (&products)[COUNT], const Product<T> &m, const T *b, int64_t first, int count)
+{
+    int64_t cols[COUNT];
+    auto entry = [&](int u) { return first + min(int(threadIdx.x) + u * TILE_THREADS, count - 1); };
+    load_indices(cols, m.a.col, entry);
+    UNROLL (u, COUNT)
+        products[u] = m.value(true, entry(u));
+    T xs[COUNT];
+    UNROLL (u, COUNT)
+        xs[u] = load_or_zero(true, b + cols[u] * m.p.b.row_stride);
+    UNROLL (u, COUNT)
+        products[u] = products[u] * xs[u];
+}
+
+/* The part of a tile's first row that lies before it. Each warp leaves a sum. */
+template <class T> DEVICE void sum_head(T *heads, const Product<T> &m, const T *b, int64_t first, int count)
+{
+    T sum = {}, products[4];
+    ROLLED (int done = 0; done < count; done += 4 * TILE_THREADS) {
+        multiply_entries(products, m, b, first + done, count - done);
+        UNROLL (u, 4)
+            sum = done + threadIdx.x + u * TILE_THREADS < count ? sum + products[u] : sum;
+    }
+    heads[threadIdx.x / 32] = team_sum(sum);
+}
 
 /* A block takes a tile, and one column after another: products go to shared memory, where teams sum the rows. */
 template <class T> DEVICE void multiply_columns(const multiply_work &work)
 {
-    constexpr int EACH = COLUMN_TILE / int(SPARSE_THREADS);
-    const unsigned member = blockIdx.x / unsigned(work.tiles);
+    __shared__ cut found[2];
+    const unsigned member = work.p.batch == 1 ? 0 : blockIdx.x / unsigned(work.tiles),
+                   tile = blockIdx.x - member * unsigned(work.tiles);
     const Product<T> m(work.p, member);
-    const Cut *cuts = cuts_of_block(m.a, (blockIdx.x - member * work.tiles) * COLUMN_TILE, COLUMN_TILE), from = cuts[0],
-              to = cuts[1];
-    const int rows = to.row - from.row, entries = to.entry - from.entry, wanted = m.alpha != 0 ? entries : 0;
-    T *products = shared_as<T>(), *heads = products + padded(COLUMN_TILE), values[EACH];
-    short *ends = (short *)(heads + ROW_WARPS);
-    int64_t offsets[EACH];
-    UNROLL (u, EACH) {
-        const int e = threadIdx.x + u * SPARSE_THREADS;
-        offsets[u] = m.offset_in_b(e < wanted, from.entry + e);
-        values[u] = m.value(e < wanted, from.entry + e);
+    if (work.searches) {
+        if (const int warp = warp_index(); warp < 2)
+            found[warp] = search_cut(m.a, int64_t(tile + warp) * work.tile_size);
+        __syncthreads();
     }
-    const bool makes_head = !work.carries && rows && m.alpha != 0;
-    const int64_t head = makes_head ? index_at(&m.a.starts, from.row) : from.entry;
-    stage_ends(ends, m.a, from, to, threadIdx.x, SPARSE_THREADS);
-    if (work.carries && threadIdx.x == 0)
-        work.carried_rows[blockIdx.x] = to.row;
-    const Team team(1 << min(31 - __clz(max(SPARSE_THREADS / (rows + 1), 1)), 5));
+    const cut *cuts = work.searches ? found : m.cuts(work) + tile, from = cuts[0], to = cuts[1];
+    const int rows = to.row - from.row, entries = m.alpha != 0 ? to.entry - from.entry : 0;
+    const int head = work.searches && rows && m.alpha != 0 ? from.entry - index_at(&m.a.starts, from.row) : 0;
+    const Team team(1 << min(max(__clz(rows) + __builtin_ctz(TILE_THREADS) - 32, 0), 5));
+    T *products = shared_as<T>(), *heads = products + padded(COLUMN_ROOM);
 
-    ROLLED (int64_t col = 0; col < work.p.n; col++) {
-        const T *b = m.b(col);
-        T xs[EACH], earlier = {};
-        UNROLL (u, EACH)
-            xs[u] = load_or_zero(threadIdx.x + u * SPARSE_THREADS < wanted, b + offsets[u]);
+    ROLLED (int col = 0; col < work.p.n; col++) {
         if (col)
             __syncthreads();
-        if (head < from.entry) {
-#pragma unroll 4
-            for (int64_t e = head + threadIdx.x; e < from.entry; e += SPARSE_THREADS)
-                earlier = plus_product(earlier, m.value(true, e), load_or_zero(true, b + m.offset_in_b(true, e)));
-            heads[threadIdx.x / 32] = team_sum(earlier);
+        if (head)
+            sum_head(heads, m, m.b(col), from.entry - head, head);
+        Span span(m.a, from, to, team.index);
+        if (entries) {
+            T own[COLUMN_ROOM / TILE_THREADS];
+            multiply_entries(own, m, m.b(col), from.entry, entries);
+            UNROLL (u, COLUMN_ROOM / TILE_THREADS)
+                products[padded(threadIdx.x) + padded(u * TILE_THREADS)] = own[u];
         }
-        UNROLL (u, EACH)
-            products[padded(threadIdx.x + u * SPARSE_THREADS)] = values[u] * xs[u];
         __syncthreads();
 
         ROLLED (int row = team.index; __any_sync(ALL_LANES, row <= rows); row += team.count) {
-            const int first = row <= rows ? ends[row] : 0, end = row <= rows ? ends[row + 1] : 0;
-            const bool is_long = end - first > 24 * team.lanes && team.lanes < 32,
-                       writes = row < rows && team.lane == 0;
+            const bool writes = row < rows && team.lane == 0;
             const T old = load_or_zero(writes && m.beta != 0, m.c(from.row + row, col));
-            T sum = {};
-            for (int e = first + team.lane; !is_long && e < end; e += team.lanes)
-                sum = sum + products[padded(e)];
-            sum = team_sum(sum, team.lanes);
-            for (unsigned waiting = __ballot_sync(ALL_LANES, is_long && team.lane == 0); waiting;
-                 waiting &= waiting - 1) {
-                const int owner = __ffs(waiting) - 1, stop = from_lane(end, owner);
-                T part = {};
-                for (int e = from_lane(first, owner) + lane_index(); e < stop; e += 32)
-                    part = part + products[padded(e)];
-                part = team_sum(part);
-                sum = lane_index() == owner ? part : sum;
-            }
-            for (int warp = 0; row == 0 && head < from.entry && warp < ROW_WARPS; warp++)
+            const Span next = team.count <= rows ? Span(m.a, from, to, row + team.count) : span;
+            T sum = entries ? sum_of_span(team, products, span) : T{};
+            for (int warp = 0; head && row == 0 && warp < TILE_WARPS; warp++)
                 sum = sum + heads[warp];
             store_if(writes, m.c(from.row + row, col), m.result(sum, old));
             if (row == rows && team.lane == 0 && work.carries)
                 ((T *)work.carries)[blockIdx.x * work.p.n + col] = sum;
+            span = next;
         }
     }
 }
 
-/* The rows of B are contiguous. A warp takes a tile, with a column in each lane, and finishes a group of rows at a
- * time through shared memory, so that C may lie either way. */
+template <class T> struct alignas(16) Entry {
+    int64_t offset; /* of its row of B, in bytes */
+    T value;
+};
+
+/* The rows of B are contiguous. A warp takes a tile, and each of its teams a row, with a few columns in each lane. */
 template <class T> DEVICE void multiply_rows(const multiply_work &work)
 {
-    constexpr int AHEAD = sizeof(T) <= 8 ? 8 : 4;
-    struct alignas(16) Entry {
-        int64_t offset;
-        T value;
-    };
-    const unsigned blocks = work.tiles / ROW_WARPS, chunks = (work.p.n + 31) / 32, block = blockIdx.x / chunks,
-                   member = block / blocks;
+    constexpr int LANES = 16, EACH = WARP_COLUMNS / LANES, AHEAD = sizeof(T) <= 8 ? 4 : 2;
+    const unsigned blocks = work.tiles / TILE_WARPS, chunks = ceil_div(work.p.n, WARP_COLUMNS),
+                   block = blockIdx.x / chunks, member = block / blocks;
     const int lane = lane_index(), warp = warp_index();
-    const int64_t left = int64_t(blockIdx.x - block * chunks) * 32,
-                  place = int64_t(block - member * blocks) * ROW_WARPS * ROW_TILE;
-    const int cols = min(work.p.n - left, int64_t(32));
+    const int64_t left = int64_t(blockIdx.x - block * chunks) * WARP_COLUMNS + lane % LANES,
+                  tile = int64_t(block - member * blocks) * TILE_WARPS + warp;
+    const int cols = min(work.p.n - left, int64_t(WARP_COLUMNS));
     const Product<T> m(work.p, member);
-    const Cut *cuts = cuts_of_block(m.a, place, ROW_WARPS * ROW_TILE);
-    const Cut from = cut_at(m.a, place + warp * ROW_TILE, cuts[0].row, cuts[1].row);
-    const Cut to = cut_at(m.a, place + (warp + 1) * ROW_TILE, from.row, min(cuts[1].row, from.row + ROW_TILE));
-    const int rows = to.row - from.row, wanted = m.alpha != 0 ? to.entry - from.entry : 0;
-
-    Entry *entries = (Entry *)(shared_as<char>() + warp * row_tile_bytes(sizeof(T)));
-    T(*sums)[33] = (T(*)[33])(entries + ROW_TILE);
-    short *ends = (short *)(sums + ROW_GROUP);
-    UNROLL (u, ROW_TILE / 32) {
-        const int e = lane + 32 * u;
-        entries[e] = {m.offset_in_b(e < wanted, from.entry + e), m.value(e < wanted, from.entry + e)};
+    cut *cuts = m.cuts(work) + tile, from, to;
+    if (work.searches) {
+        cuts[0] = from = search_cut(m.a, tile * work.tile_size);
+        cuts[1] = to = search_cut(m.a, (tile + 1) * work.tile_size);
+    } else {
+        from = cuts[0], to = cuts[1];
     }
-    stage_ends(ends, m.a, from, to, lane, 32);
-    const int64_t tile = int64_t(block) * ROW_WARPS + warp;
-    work.carried_rows[tile] = to.row;
-    const T *b = m.b(left + min(lane, cols - 1));
+    const int rows = to.row - from.row, count = m.alpha != 0 ? to.entry - from.entry : 0;
+
+    auto *entries = (Entry<T> *)(shared_as<char>() + warp * row_tile_bytes(sizeof(T)));
+    auto *ends = (unsigned char *)(entries + ROW_ROOM + 1);
+    int64_t indices[ROW_ROOM / 32] = {}, starts[(ROW_ROOM - SLACK) / 32];
+    T values[ROW_ROOM / 32];
+    load_indices(starts, m.a.starts, [&](int u) { return min(from.row + 1 + lane + 32 * u, to.row); });
+    if (count)
+        load_indices(indices, m.a.col, [&](int u) { return from.entry + min(lane + 32 * u, count - 1); });
+    UNROLL (u, ROW_ROOM / 32)
+        values[u] = m.value(lane + 32 * u < count, from.entry + lane + 32 * u);
+    UNROLL (u, ROW_ROOM / 32)
+        entries[lane + 32 * u] = {indices[u] * work.p.b.row_stride * int64_t(sizeof(T)), values[u]};
+    UNROLL (u, (ROW_ROOM - SLACK) / 32)
+        ends[1 + lane + 32 * u] = lane + 32 * u < rows && count ? starts[u] - from.entry : count;
+    entries[ROW_ROOM] = {}, ends[0] = 0, ends[1 + ROW_ROOM - SLACK] = count;
+    const char *b = (const char *)m.b(left);
     __syncwarp();
 
-    ROLLED (int top = 0; top <= rows; top += ROW_GROUP) {
-        const int bottom = min(top + ROW_GROUP, rows + 1), stop = min(int(ends[bottom]), wanted);
-        int row = top, end = ends[row + 1];
-        T sum = {};
-        ROLLED (int first = ends[top]; first < stop; first += AHEAD) {
-            T as[AHEAD], bs[AHEAD];
+    const int last = rows - (ends[rows] == count); /* without an empty carry */
+    ROLLED (int row = lane / LANES; row <= last; row += 32 / LANES) {
+        T sums[EACH] = {};
+        const int end = ends[row + 1];
+        ROLLED (int first = ends[row]; first < end; first += AHEAD) {
+            T as[AHEAD], bs[AHEAD][EACH];
             UNROLL (u, AHEAD) {
-                const Entry entry = entries[(first + u) % ROW_TILE];
+                const Entry<T> entry = entries[first + u < end ? first + u : ROW_ROOM];
                 as[u] = entry.value;
-                bs[u] = load_or_zero(first + u < stop, b + entry.offset);
+                UNROLL (j, EACH)
+                    bs[u][j] =
+                        load_or_zero(first + u < end && j * LANES < cols, (const T *)(b + entry.offset) + j * LANES);
             }
-            UNROLL (u, AHEAD) {
-                if (first + u >= stop)
-                    break;
-                for (; first + u == end; end = ends[++row + 1], sum = T{})
-                    sums[row - top][lane] = sum;
-                sum = plus_product(sum, as[u], bs[u]);
-            }
+            UNROLL (u, AHEAD)
+                UNROLL (j, EACH)
+                    sums[j] = plus_product(sums[j], as[u], bs[u][j]);
         }
-        for (; row < bottom; row++, sum = T{})
-            sums[row - top][lane] = sum;
-        __syncwarp();
-
-        auto each = [&](auto visit) {
-            UNROLL (u, ROW_GROUP) {
-                const bool by_rows = work.p.c.col_stride == 1;
-                const int i = by_rows ? u : lane % ROW_GROUP,
-                          j = by_rows ? lane : lane / ROW_GROUP + u * (32 / ROW_GROUP);
-                visit(u, sums[i][j], top + i < rows && j < cols, m.c(from.row + top + i, left + j));
-            }
-        };
-        T old[ROW_GROUP] = {};
+        if (row == rows) {
+            T *carries = (T *)work.carries + (member * work.tiles + tile) * work.p.n + left;
+            UNROLL (j, EACH)
+                store_if(j * LANES < cols, carries + j * LANES, sums[j]);
+            break;
+        }
+        T *c = m.c(from.row + row, left), old[EACH] = {};
         if (m.beta != 0)
-            each([&](int u, const T &, bool exists, T *c) { old[u] = load_or_zero(exists, c); });
-        each([&](int u, const T &total, bool exists, T *c) { store_if(exists, c, m.result(total, old[u])); });
-        if (bottom > rows && lane < cols)
-            ((T *)work.carries)[tile * work.p.n + left + lane] = sums[rows - top][lane];
-        __syncwarp();
+            UNROLL (j, EACH)
+                old[j] = load_or_zero(j * LANES < cols, c + j * LANES * work.p.c.col_stride);
+        UNROLL (j, EACH)
+            store_if(j * LANES < cols, c + j * LANES * work.p.c.col_stride, m.result(sums[j], old[j]));
     }
 }
 
-/* A thread for each column of each tile. That of the first tile to carry a row adds all its carries. */
+/* A thread for each column of each tile. That of the first tile to carry part of a row adds all its carries. */
 template <class T> DEVICE void add_carries(const multiply_work &work)
 {
-    const int64_t index = int64_t(blockIdx.x) * SPARSE_THREADS + threadIdx.x, n = work.p.n, tile = index / n;
+    const int64_t index = int64_t(blockIdx.x) * SPARSE_THREADS + threadIdx.x, n = work.p.n,
+                  tile = n == 1 ? index : index / n;
     if (tile >= work.tiles * work.p.batch)
         return;
     const Product<T> m(work.p, unsigned(tile) / unsigned(work.tiles));
-    const int64_t own = tile - m.member * work.tiles, row = work.carried_rows[tile];
-    const T *carries = (const T *)work.carries + index;
-    T sum = *carries;
-    if (row >= m.a.rows || m.alpha == 0 || (own && work.carried_rows[tile - 1] == row))
+    const int64_t own = tile - m.member * work.tiles;
+    const cut from = m.cuts(work)[own], to = m.cuts(work)[own + 1];
+    int64_t starts[2];
+    load_indices(starts, m.a.starts, [&](int u) { return min(to.row + u, m.a.rows); });
+    if (to.entry == starts[0] || from.entry > starts[0] || m.alpha == 0)
         return;
-    T *c = m.c(row, index - tile * n);
+    const T *carries = (const T *)work.carries + index;
+    T *c = m.c(to.row, index - tile * n), sum = {};
     const T old = load_or_zero(true, c);
-    const int64_t count = (index_at(&m.a.starts, row + 1) + row) / work.tile_size - own;
+    const int64_t count = (starts[1] + to.row) / work.tile_size - own;
 #pragma unroll 16
-    for (int64_t i = 1; i < count; i++)
+    for (int64_t i = 0; i < count; i++)
         sum = sum + carries[i * n];
     store_if(true, c, old + scaled(m.alpha, conjugate_if(work.p.b.conjugate, sum)));
 }
@@ -253,9 +288,28 @@ template <class T> DEVICE void sample_product(const sampled_work &work)
 
 } // namespace
 
+/* Each row writes the cuts that fall in it. All that are left fall in the row after the last. */
+KERNEL __launch_bounds__(SPARSE_THREADS) find_cuts(const __grid_constant__ multiply_work work)
+{
+    enter_kernel();
+    const unsigned blocks = ceil_div(work.p.a.rows + 1, ENTRY_TILE), member = blockIdx.x / blocks;
+    const sparse a = sparse_member(work.p.a, member);
+    const int64_t top = int64_t(blockIdx.x - member * blocks) * ENTRY_TILE + threadIdx.x;
+    int64_t starts[2 * ENTRIES_EACH];
+    load_indices(starts, a.starts, [&](int u) { return min(top + u / 2 * SPARSE_THREADS + u % 2, a.rows); });
+    UNROLL (u, ENTRIES_EACH) {
+        const int64_t row = top + u * SPARSE_THREADS, first = starts[2 * u] + row,
+                      end = row == a.rows ? work.tiles * work.tile_size + 1 : starts[2 * u + 1] + row + 1;
+        int64_t tile = work.tile_size == ROW_ROOM - SLACK ? ceil_div(first, ROW_ROOM - SLACK)
+                                                          : ceil_div(first, COLUMN_ROOM - SLACK);
+        ROLLED (; row <= a.rows && tile * work.tile_size < end; tile++)
+            work.cuts[member * (work.tiles + 1) + tile] = cut_in(a, row, starts[2 * u], tile * work.tile_size);
+    }
+}
+
 // clang-format off
-#define COLUMN_BOUNDS SPARSE_THREADS, 4
-#define ROW_BOUNDS SPARSE_THREADS, 3
+#define COLUMN_BOUNDS TILE_THREADS, 8
+#define ROW_BOUNDS TILE_THREADS, 10
 #define DEFINE(...) DEFINE_KERNEL(multiply_columns, COLUMN_BOUNDS, multiply_work, __VA_ARGS__) DEFINE_KERNEL(multiply_rows, ROW_BOUNDS, multiply_work, __VA_ARGS__) \
     DEFINE_KERNEL(add_carries, SPARSE_THREADS, multiply_work, __VA_ARGS__) DEFINE_KERNEL(sample_product, SPARSE_THREADS, sampled_work, __VA_ARGS__)
 EACH_BLAS_TYPE(DEFINE)

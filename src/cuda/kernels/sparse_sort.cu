@@ -32,6 +32,26 @@ DEVICE int claim_slot(int *counts, int key, bool exists)
     return from_lane(exists && lane == head ? atomicAdd(counts + key, run) : 0, head) + lane - head;
 }
 
+/* How many of `count` pairs, in sorted runs, are less than `pair`. A few runs are searched side by side. */
+DEVICE int smaller_in(const uint64_t *runs, int64_t count, unsigned width, uint64_t pair)
+{
+    constexpr int TOGETHER = 2;
+    int total = 0;
+    ROLLED (; count > 0; count -= TOGETHER * int64_t(width), runs += TOGETHER * int64_t(width)) {
+        unsigned before[TOGETHER] = {}, sizes[TOGETHER];
+        UNROLL (r, TOGETHER)
+            sizes[r] = clamp64(count - r * int64_t(width), 0, width);
+        for (unsigned step = width; step; step /= 2) /* the first step tries the whole run */
+            UNROLL (r, TOGETHER) {
+                const unsigned end = before[r] + step;
+                before[r] = runs[end <= sizes[r] ? r * width + end - 1 : 0] < pair && end <= sizes[r] ? end : before[r];
+            }
+        UNROLL (r, TOGETHER)
+            total += before[r];
+    }
+    return total;
+}
+
 } // namespace
 
 SPARSE_KERNEL(rank_entries, sort_work)
@@ -42,16 +62,17 @@ SPARSE_KERNEL(rank_entries, sort_work)
         if (!exists)
             return;
         const int first = a.row_ptr[row] - a.base, length = a.row_ptr[row + 1] - a.row_ptr[row], key = a.col[entry];
-        const int run = first + (entry - first) / RANKED * RANKED, count = min(first + length - run, RANKED);
+        const int width = work.width, run = first + ((entry - first) & -width),
+                  count = min(first + length - run, width);
         int to = run;
 #pragma unroll 4
         for (int i = run; i < run + count; i++)
-            to += __ldg(a.col + i) - (i < entry) < key;
-        if (length <= RANKED)
+            to += a.col[i] - (i < entry) < key;
+        if (length <= width)
             deliver(work, to, key, entry);
         else
             work.to[to] = uint64_t(key) << 32 | entry;
-        if (length > RANKED && entry == first && length > *work.longest)
+        if (length > width && entry == first && length > *work.longest)
             atomicMax(work.longest, length);
     });
 }
@@ -69,15 +90,7 @@ SPARSE_KERNEL(merge_entries, sort_work)
             const int64_t span = MERGED * work.width, start = (entry - first) & -span,
                           count = min(length - start, span);
             const uint64_t pair = work.from[entry], *runs = work.from + first + start;
-            unsigned before[MERGED] = {};
-            for (unsigned step = width; step; step /= 2) /* the first step tries the whole run */
-                UNROLL (r, MERGED)
-                    if (const int64_t end = r * work.width + before[r] + step;
-                        before[r] + step <= width && end <= count)
-                        before[r] += runs[end - 1] < pair ? step : 0;
-            int to = first + start;
-            UNROLL (r, MERGED)
-                to += before[r];
+            const int to = first + start + smaller_in(runs, count, width, pair);
             if (length <= span)
                 deliver(work, to, pair >> 32, int(pair));
             else

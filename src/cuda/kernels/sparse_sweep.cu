@@ -101,6 +101,33 @@ DEVICE void find_levels(const sweep_work &work)
     }
 }
 
+/* The row that a row needs last, or -1. */
+DEVICE int nearest_need(const sweep &p, int row)
+{
+    const Row parts(p, true, row);
+    const Span span = p.upper ? parts.upper : parts.lower;
+    return span.size() ? p.a.col[p.upper ? span.first : span.end - 1] - p.a.base : -1;
+}
+
+/* A warp whose turn is far off would slow the others by polling for all that it needs. So it first dozes until a row a
+ * few levels before its first is done. */
+template <class T> DEVICE void await_turn(const sweep &p, const T *results, int64_t stride, bool exists, int row)
+{
+    constexpr int LEVELS_AHEAD = 3, NAP_NANOSECONDS = 100;
+    if (lane_index() == 0 && exists) {
+        int awaited = -1;
+        for (int level = 0; level < LEVELS_AHEAD; level++) {
+            row = nearest_need(p, row);
+            if (row < 0 || !is_pending(peek(results + row * stride)))
+                break;
+            awaited = level == LEVELS_AHEAD - 1 ? row : -1;
+        }
+        while (awaited >= 0 && is_pending(peek(results + awaited * stride)))
+            __nanosleep(NAP_NANOSECONDS);
+    }
+    __syncwarp();
+}
+
 DEVICE void report_zero(const sweep &p, int row)
 {
     if (p.zero_pivot && row < *(volatile unsigned *)p.zero_pivot)
@@ -136,7 +163,9 @@ template <class T> DEVICE void solve_rows(const sweep_work &work)
         UNROLL (u, AHEAD)
             as[u] = -conjugate_if(p.conjugate, load_or_zero(batch.cols[u] >= 0, values + batch.entries[u]));
     };
-    for (load_values(); !__all_sync(ALL_LANES, is_written);) {
+    load_values();
+    await_turn(p, unknowns, p.rhs, !is_written, row);
+    while (!__all_sync(ALL_LANES, is_written)) {
         T xs[AHEAD];
         bool waits = done >= span.size();
         UNROLL (u, AHEAD)
@@ -206,7 +235,9 @@ template <class T, bool IS_LU> DEVICE void factor_rows(const sweep_work &work)
         m.find(p.a.col);
     };
 
-    for (look_ahead(); !__all_sync(ALL_LANES, is_written);) {
+    look_ahead();
+    await_turn(p, pivots, 1, !is_written, row);
+    while (!__all_sync(ALL_LANES, is_written)) {
         const bool has_more = entry < parts.lower.end;
         const T pivot = has_more ? peek(pivots + k) : from_real<T>(1);
         const bool steps = team.all(has_more && !is_pending(pivot));

@@ -23,17 +23,18 @@ struct union_work {
     struct sparse_sum p;
     unsigned *lacked;
     int *before;
+    int surveyors; /* the blocks that survey each of A and B meanwhile */
 };
 
 /* Runs of RANKED entries are sorted first, and each later pass merges MERGED runs. */
-enum { RANKED = 64, MERGED = 8 };
+enum { RANKED = 128, MERGED = 8 };
 
 struct sort_work {
     struct row_sort p;          /* either output may be NULL */
     struct transposition moves; /* if it has `row`, the keys are entries of its A, which go to its T */
     uint64_t *from, *to;        /* keys above, places below */
     int *longest;
-    int64_t width; /* of the runs to merge */
+    int64_t width; /* of the runs to rank, or to merge */
 };
 
 struct bucket_work {
@@ -41,26 +42,29 @@ struct bucket_work {
     int *slots, *rows, *entries;
 };
 
-/* A tile holds this many entries and ends of rows together. */
-enum { COLUMN_TILE = 4 * SPARSE_THREADS, ROW_TILE = 128, ROW_WARPS = SPARSE_THREADS / 32, ROW_GROUP = 8 };
+/* A tile holds entries and ends of rows together. It starts earlier by up to SLACK entries, if a row starts there. */
+enum { TILE_THREADS = 128, TILE_WARPS = TILE_THREADS / 32, SLACK = 32, COLUMN_ROOM = 8 * TILE_THREADS, ROW_ROOM = 128 };
+enum { WARP_COLUMNS = 32 };
+
+struct cut {
+    int64_t row, entry;
+};
 
 struct multiply_work {
     struct sparse_multiply p;
     int64_t tiles; /* of a member */
     int tile_size;
-    int64_t *carried_rows; /* [member][tile]: the row that a tile leaves unfinished. NULL if nothing is carried */
-    void *carries;         /* [member][tile][column]: its sums so far */
+    struct cut *cuts; /* [member][tile, and one more]: where it starts. NULL if nothing is carried */
+    void *carries;    /* [member][tile][column]: the sums of the row that it leaves unfinished */
+    bool searches;    /* tiles find their own cuts, and only add_carries reads `cuts` */
 };
 
 BOTH_SIDES int column_tile_bytes(int element_bytes)
 {
-    return (COLUMN_TILE + COLUMN_TILE / 16 + ROW_WARPS) * element_bytes + 2 * (COLUMN_TILE + 2);
+    return (COLUMN_ROOM + COLUMN_ROOM / 16 + TILE_WARPS) * element_bytes;
 }
 
-BOTH_SIDES int row_tile_bytes(int element_bytes)
-{
-    return ROW_TILE * (element_bytes <= 8 ? 16 : 32) + ROW_GROUP * 33 * element_bytes + 2 * ROW_TILE + 32;
-}
+BOTH_SIDES int row_tile_bytes(int element_bytes) { return (ROW_ROOM + 1) * (element_bytes <= 8 ? 16 : 32) + ROW_ROOM; }
 
 struct sampled_work {
     struct sampled_product p;
