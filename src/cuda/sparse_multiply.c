@@ -2,7 +2,7 @@
 #include "cuda/kernels/sparse_work.h"
 #include "cuda/launch.h"
 
-enum { FEW_COLUMNS = 4, FEW_ENTRIES = 1 << 17, LEAST_ROW_TILE = 32 };
+enum { FEW_COLUMNS = 4, FEW_ENTRIES = 1 << 17 };
 
 static hipError_t launch_threads(struct lane lane, struct kernel *kernel, int64_t count,
                                  const struct multiply_work *work)
@@ -19,7 +19,7 @@ static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *w
     const struct sparse_multiply *p = &work->p;
     const int64_t tiles = work->tiles * p->batch;
     const int size = element_size(p->c.type);
-    if (!work->searches)
+    if (work->cuts)
         TRY(launch_threads(lane, &cut, round_up(p->a.rows + 1, ENTRY_TILE) / ENTRIES_EACH * p->batch, work));
     const struct grid grid = {by_rows ? tiles / TILE_WARPS * ceil_div(p->n, WARP_COLUMNS) : tiles, TILE_THREADS,
                               by_rows ? TILE_WARPS * row_tile_bytes(size) : column_tile_bytes(size), 1};
@@ -27,16 +27,22 @@ static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *w
     return work->carries ? launch_threads(lane, &carry[p->c.type], tiles * p->n, work) : hipSuccess;
 }
 
-/* A small product has no time for more launches. */
+/* A small product has time for only one launch. */
 static hipError_t multiply(struct lane lane, const struct sparse_multiply *p, bool by_rows)
 {
+    static struct kernel small[] = KERNELS(sparse_multiply, "multiply_small");
     const int64_t items = p->a.nnz + p->a.rows;
-    struct multiply_work work = {*p, .searches = items <= FEW_ENTRIES};
-    work.tile_size = !by_rows ? COLUMN_ROOM - SLACK : work.searches ? LEAST_ROW_TILE : ROW_ROOM - SLACK;
+    struct multiply_work work = {*p, .tile_size = (by_rows ? ROW_ROOM : COLUMN_ROOM) - SLACK};
     work.tiles = round_up(ceil_div(items, work.tile_size), by_rows ? TILE_WARPS : 1);
-    if (work.searches && !by_rows)
+    if (items <= FEW_ENTRIES && by_rows)
+        return launch(lane, &small[p->c.type],
+                      (struct grid){ceil_div(p->a.rows, SMALL_ROWS) * ceil_div(p->n, WARP_COLUMNS) * p->batch,
+                                    SPARSE_THREADS, SPARSE_THREADS * element_size(p->c.type), 1},
+                      &work);
+    if (items <= FEW_ENTRIES)
         return multiply_tiles(lane, &work, false);
 
+    work.searchers = (int)min64(COLUMN_BLOCKS * (int64_t)lane.gpu->multiprocessors, work.tiles * p->batch - 1);
     const int64_t cuts = (work.tiles + 1) * p->batch, sums = work.tiles * p->batch * p->n;
     TRY(take_scratch(lane, cuts * sizeof *work.cuts + sums * element_size(p->c.type), (char **)&work.cuts));
     work.carries = work.cuts + cuts;

@@ -8,15 +8,23 @@
 namespace
 {
 
+/* The caches give up first what is read only once. Neither kind fetches neighbours, which a gather would not use. */
+template <bool ONCE, class R> DEVICE R load(const R *p) { return ONCE ? __ldcs(p) : *p; }
+template <bool ONCE, class R> DEVICE Complex<R> load(const Complex<R> *p)
+{
+    return {load<ONCE>(&p->re), load<ONCE>(&p->im)};
+}
+
 /* All at once. A choice of width for each would make every load wait for the one before. */
-template <int COUNT, class Place> DEVICE void load_indices(int64_t (&to)[COUNT], const indices &x, Place place)
+template <bool ONCE = false, int COUNT, class Place>
+DEVICE void load_indices(int64_t (&to)[COUNT], const indices &x, Place place)
 {
     if (x.size == sizeof(int)) {
         UNROLL (u, COUNT)
-            to[u] = *(const int *)((const char *)x.at + place(u) * x.step) - x.base;
+            to[u] = load<ONCE>((const int *)((const char *)x.at + place(u) * x.step)) - x.base;
     } else {
         UNROLL (u, COUNT)
-            to[u] = *(const int64_t *)((const char *)x.at + place(u) * x.step) - x.base;
+            to[u] = load<ONCE>((const int64_t *)((const char *)x.at + place(u) * x.step)) - x.base;
     }
 }
 
@@ -43,10 +51,9 @@ template <class T> struct Product {
         : p(p), member(member), a(sparse_member(p.a, member)), alpha(value_of<T>(p.alpha)), beta(value_of<T>(p.beta))
     {
     }
-    DEVICE T value(bool wanted, int64_t entry) const
+    DEVICE T value(int64_t entry) const
     {
-        return conjugate_if(a.values.conjugate != p.b.conjugate,
-                            load_or_zero(wanted, (const T *)a.values.base + entry));
+        return conjugate_if(a.values.conjugate != p.b.conjugate, load<true>((const T *)a.values.base + entry));
     }
     DEVICE cut *cuts(const multiply_work &work) const { return work.cuts + member * (work.tiles + 1); }
     DEVICE const T *b(int64_t col) const
@@ -101,12 +108,12 @@ DEVICE void multiply_entries(T (&products)[COUNT], const Product<T> &m, const T 
 {
     int64_t cols[COUNT];
     auto entry = [&](int u) { return first + min(int(threadIdx.x) + u * TILE_THREADS, count - 1); };
-    load_indices(cols, m.a.col, entry);
+    load_indices<true>(cols, m.a.col, entry);
     UNROLL (u, COUNT)
-        products[u] = m.value(true, entry(u));
+        products[u] = m.value(entry(u));
     T xs[COUNT];
     UNROLL (u, COUNT)
-        xs[u] = load_or_zero(true, b + cols[u] * m.p.b.row_stride);
+        xs[u] = load<false>(b + cols[u] * m.p.b.row_stride);
     UNROLL (u, COUNT)
         products[u] = products[u] * xs[u];
 }
@@ -127,17 +134,19 @@ template <class T> DEVICE void sum_head(T *heads, const Product<T> &m, const T *
 template <class T> DEVICE void multiply_columns(const multiply_work &work)
 {
     __shared__ cut found[2];
+    const bool searches = !work.cuts || blockIdx.x < work.searchers;
+    enter_kernel(work.cuts && searches);
     const unsigned member = work.p.batch == 1 ? 0 : blockIdx.x / unsigned(work.tiles),
                    tile = blockIdx.x - member * unsigned(work.tiles);
     const Product<T> m(work.p, member);
-    if (work.searches) {
+    if (searches) {
         if (const int warp = warp_index(); warp < 2)
             found[warp] = search_cut(m.a, int64_t(tile + warp) * work.tile_size);
         __syncthreads();
     }
-    const cut *cuts = work.searches ? found : m.cuts(work) + tile, from = cuts[0], to = cuts[1];
+    const cut *cuts = searches ? found : m.cuts(work) + tile, from = cuts[0], to = cuts[1];
     const int rows = to.row - from.row, entries = m.alpha != 0 ? to.entry - from.entry : 0;
-    const int head = work.searches && rows && m.alpha != 0 ? from.entry - index_at(&m.a.starts, from.row) : 0;
+    const int head = !work.carries && rows && m.alpha != 0 ? from.entry - index_at(&m.a.starts, from.row) : 0;
     const Team team(1 << min(max(__clz(rows) + __builtin_ctz(TILE_THREADS) - 32, 0), 5));
     T *products = shared_as<T>(), *heads = products + padded(COLUMN_ROOM);
 
@@ -178,7 +187,7 @@ template <class T> struct alignas(16) Entry {
 /* The rows of B are contiguous. A warp takes a tile, and each of its teams a row, with a few columns in each lane. */
 template <class T> DEVICE void multiply_rows(const multiply_work &work)
 {
-    constexpr int LANES = 16, EACH = WARP_COLUMNS / LANES, AHEAD = sizeof(T) <= 8 ? 4 : 2;
+    constexpr int LANES = 8, TEAMS = 32 / LANES, EACH = WARP_COLUMNS / LANES, AHEAD = sizeof(T) <= 8 ? 4 : 2;
     const unsigned blocks = work.tiles / TILE_WARPS, chunks = ceil_div(work.p.n, WARP_COLUMNS),
                    block = blockIdx.x / chunks, member = block / blocks;
     const int lane = lane_index(), warp = warp_index();
@@ -186,24 +195,20 @@ template <class T> DEVICE void multiply_rows(const multiply_work &work)
                   tile = int64_t(block - member * blocks) * TILE_WARPS + warp;
     const int cols = min(work.p.n - left, int64_t(WARP_COLUMNS));
     const Product<T> m(work.p, member);
-    cut *cuts = m.cuts(work) + tile, from, to;
-    if (work.searches) {
-        cuts[0] = from = search_cut(m.a, tile * work.tile_size);
-        cuts[1] = to = search_cut(m.a, (tile + 1) * work.tile_size);
-    } else {
-        from = cuts[0], to = cuts[1];
-    }
+    const cut from = m.cuts(work)[tile], to = m.cuts(work)[tile + 1];
     const int rows = to.row - from.row, count = m.alpha != 0 ? to.entry - from.entry : 0;
 
     auto *entries = (Entry<T> *)(shared_as<char>() + warp * row_tile_bytes(sizeof(T)));
     auto *ends = (unsigned char *)(entries + ROW_ROOM + 1);
     int64_t indices[ROW_ROOM / 32] = {}, starts[(ROW_ROOM - SLACK) / 32];
-    T values[ROW_ROOM / 32];
+    T values[ROW_ROOM / 32] = {};
     load_indices(starts, m.a.starts, [&](int u) { return min(from.row + 1 + lane + 32 * u, to.row); });
-    if (count)
-        load_indices(indices, m.a.col, [&](int u) { return from.entry + min(lane + 32 * u, count - 1); });
-    UNROLL (u, ROW_ROOM / 32)
-        values[u] = m.value(lane + 32 * u < count, from.entry + lane + 32 * u);
+    if (count) {
+        auto entry = [&](int u) { return from.entry + min(lane + 32 * u, count - 1); };
+        load_indices<true>(indices, m.a.col, entry);
+        UNROLL (u, ROW_ROOM / 32)
+            values[u] = m.value(entry(u));
+    }
     UNROLL (u, ROW_ROOM / 32)
         entries[lane + 32 * u] = {indices[u] * work.p.b.row_stride * int64_t(sizeof(T)), values[u]};
     UNROLL (u, (ROW_ROOM - SLACK) / 32)
@@ -213,7 +218,10 @@ template <class T> DEVICE void multiply_rows(const multiply_work &work)
     __syncwarp();
 
     const int last = rows - (ends[rows] == count); /* without an empty carry */
-    ROLLED (int row = lane / LANES; row <= last; row += 32 / LANES) {
+    const int skew = from.row % TEAMS;             /* so that the teams write whole sectors of a column of C */
+    ROLLED (int row = lane / LANES - skew; row <= last; row += TEAMS) {
+        if (row < 0)
+            continue;
         T sums[EACH] = {};
         const int end = ends[row + 1];
         ROLLED (int first = ends[row]; first < end; first += AHEAD) {
@@ -242,6 +250,56 @@ template <class T> DEVICE void multiply_rows(const multiply_work &work)
         UNROLL (j, EACH)
             store_if(j * LANES < cols, c + j * LANES * work.p.c.col_stride, m.result(sums[j], old[j]));
     }
+}
+
+/* A lane's column of B times some entries, which the warp takes 32 at a time, `apart` entries apart. */
+template <class T> DEVICE T sum_by_warp(const Product<T> &m, const T *b, int64_t first, int64_t end, int apart)
+{
+    constexpr int AHEAD = sizeof(T) <= 8 ? 16 : 8;
+    T sum = {};
+    ROLLED (; first < end; first += apart) {
+        const int count = min(end - first, int64_t(32));
+        const int64_t own = first + min(lane_index(), count - 1), offset = index_at(&m.a.col, own) * m.p.b.row_stride;
+        const T value = m.value(own);
+        ROLLED (int done = 0; done < count; done += AHEAD) {
+            T bs[AHEAD];
+            UNROLL (u, AHEAD)
+                bs[u] = load_or_zero(done + u < count, b + from_lane(offset, done + u));
+            UNROLL (u, AHEAD) {
+                const T a = from_lane(value, done + u);
+                sum = done + u < count ? plus_product(sum, a, bs[u]) : sum;
+            }
+        }
+    }
+    return sum;
+}
+
+/* The same for a small A, with no tiles: a warp takes a row, unless that is so long that the block shares it. */
+template <class T> DEVICE void multiply_small(const multiply_work &work)
+{
+    constexpr int LONG_ROW = 128;
+    const unsigned blocks = ceil_div(work.p.a.rows, SMALL_ROWS), chunks = ceil_div(work.p.n, WARP_COLUMNS),
+                   block = blockIdx.x / chunks, member = block / blocks;
+    const int lane = lane_index(), warp = warp_index();
+    const int64_t top = (block - member * blocks) * SMALL_ROWS,
+                  col = int64_t(blockIdx.x - block * chunks) * WARP_COLUMNS + lane;
+    const Product<T> m(work.p, member);
+    const T *b = m.b(min(col, work.p.n - 1));
+    const int first = m.alpha != 0 ? index_at(&m.a.starts, min(top + lane, m.a.rows)) : 0,
+              end = __shfl_down_sync(ALL_LANES, first, 1);
+    const unsigned long_rows = __ballot_sync(ALL_LANES, lane < SMALL_ROWS && end - first > LONG_ROW);
+    T sum = long_rows >> warp & 1 ? T{} : sum_by_warp(m, b, from_lane(first, warp), from_lane(end, warp), 32);
+    T(*parts)[32] = shared_as<T[32]>();
+    for (unsigned waiting = long_rows; waiting; waiting &= waiting - 1) {
+        const int row = __ffs(waiting) - 1;
+        parts[warp][lane] = sum_by_warp(m, b, from_lane(first, row) + 32 * warp, from_lane(end, row), SPARSE_THREADS);
+        __syncthreads();
+        for (int other = 0; warp == row && other < SMALL_ROWS; other++)
+            sum = sum + parts[other][lane];
+        __syncthreads();
+    }
+    const bool exists = top + warp < m.a.rows && col < work.p.n;
+    store_if(exists, m.c(top + warp, col), m.result(sum, load_or_zero(exists && m.beta != 0, m.c(top + warp, col))));
 }
 
 /* A thread for each column of each tile. That of the first tile to carry part of a row adds all its carries. */
@@ -308,9 +366,10 @@ KERNEL __launch_bounds__(SPARSE_THREADS) find_cuts(const __grid_constant__ multi
 }
 
 // clang-format off
-#define COLUMN_BOUNDS TILE_THREADS, 8
-#define ROW_BOUNDS TILE_THREADS, 10
-#define DEFINE(...) DEFINE_KERNEL(multiply_columns, COLUMN_BOUNDS, multiply_work, __VA_ARGS__) DEFINE_KERNEL(multiply_rows, ROW_BOUNDS, multiply_work, __VA_ARGS__) \
-    DEFINE_KERNEL(add_carries, SPARSE_THREADS, multiply_work, __VA_ARGS__) DEFINE_KERNEL(sample_product, SPARSE_THREADS, sampled_work, __VA_ARGS__)
+#define ROW_BOUNDS TILE_THREADS, 8
+#define DEFINE(suffix, T) \
+    KERNEL __launch_bounds__(TILE_THREADS, COLUMN_BLOCKS) multiply_columns_##suffix(const __grid_constant__ multiply_work work) { multiply_columns<T>(work); } \
+    DEFINE_KERNEL(multiply_rows, ROW_BOUNDS, multiply_work, suffix, T) DEFINE_KERNEL(multiply_small, SPARSE_THREADS, multiply_work, suffix, T) \
+    DEFINE_KERNEL(add_carries, SPARSE_THREADS, multiply_work, suffix, T) DEFINE_KERNEL(sample_product, SPARSE_THREADS, sampled_work, suffix, T)
 EACH_BLAS_TYPE(DEFINE)
 // clang-format on

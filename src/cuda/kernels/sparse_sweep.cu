@@ -110,19 +110,19 @@ DEVICE int nearest_need(const sweep &p, int row)
 }
 
 /* A warp whose turn is far off would slow the others by polling for all that it needs. So it first dozes until a row a
- * few levels before its first is done. */
-template <class T> DEVICE void await_turn(const sweep &p, const T *results, int64_t stride, bool exists, int row)
+ * few levels before its first is done. Factorisations do not: most of a row's work can be done long before its turn. */
+template <class T> DEVICE void await_turn(const sweep &p, const T *unknowns, bool exists, int row)
 {
     constexpr int LEVELS_AHEAD = 3, NAP_NANOSECONDS = 100;
     if (lane_index() == 0 && exists) {
         int awaited = -1;
         for (int level = 0; level < LEVELS_AHEAD; level++) {
             row = nearest_need(p, row);
-            if (row < 0 || !is_pending(peek(results + row * stride)))
+            if (row < 0 || !is_pending(peek(unknowns + row * p.rhs)))
                 break;
             awaited = level == LEVELS_AHEAD - 1 ? row : -1;
         }
-        while (awaited >= 0 && is_pending(peek(results + awaited * stride)))
+        while (awaited >= 0 && is_pending(peek(unknowns + awaited * p.rhs)))
             __nanosleep(NAP_NANOSECONDS);
     }
     __syncwarp();
@@ -164,7 +164,7 @@ template <class T> DEVICE void solve_rows(const sweep_work &work)
             as[u] = -conjugate_if(p.conjugate, load_or_zero(batch.cols[u] >= 0, values + batch.entries[u]));
     };
     load_values();
-    await_turn(p, unknowns, p.rhs, !is_written, row);
+    await_turn(p, unknowns, !is_written, row);
     while (!__all_sync(ALL_LANES, is_written)) {
         T xs[AHEAD];
         bool waits = done >= span.size();
@@ -235,9 +235,7 @@ template <class T, bool IS_LU> DEVICE void factor_rows(const sweep_work &work)
         m.find(p.a.col);
     };
 
-    look_ahead();
-    await_turn(p, pivots, 1, !is_written, row);
-    while (!__all_sync(ALL_LANES, is_written)) {
+    for (look_ahead(); !__all_sync(ALL_LANES, is_written);) {
         const bool has_more = entry < parts.lower.end;
         const T pivot = has_more ? peek(pivots + k) : from_real<T>(1);
         const bool steps = team.all(has_more && !is_pending(pivot));

@@ -44,7 +44,7 @@ struct bucket_work {
 
 /* A tile holds entries and ends of rows together. It starts earlier by up to SLACK entries, if a row starts there. */
 enum { TILE_THREADS = 128, TILE_WARPS = TILE_THREADS / 32, SLACK = 32, COLUMN_ROOM = 8 * TILE_THREADS, ROW_ROOM = 128 };
-enum { WARP_COLUMNS = 32 };
+enum { WARP_COLUMNS = 32, COLUMN_BLOCKS = 8, SMALL_ROWS = SPARSE_THREADS / 32 };
 
 struct cut {
     int64_t row, entry;
@@ -56,7 +56,7 @@ struct multiply_work {
     int tile_size;
     struct cut *cuts; /* [member][tile, and one more]: where it starts. NULL if nothing is carried */
     void *carries;    /* [member][tile][column]: the sums of the row that it leaves unfinished */
-    bool searches;    /* tiles find their own cuts, and only add_carries reads `cuts` */
+    int searchers;    /* the first blocks, which find their own cuts while a kernel before finds the rest */
 };
 
 BOTH_SIDES int column_tile_bytes(int element_bytes)
