@@ -14,11 +14,14 @@ static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *w
 {
     static struct kernel cut = KERNEL(sparse_multiply, "find_cuts"),
                          columns[] = KERNELS(sparse_multiply, "multiply_columns"),
-                         rows[] = KERNELS(sparse_multiply, "multiply_rows"),
+                         short_rows[] = KERNELS(sparse_multiply, "multiply_short_rows"),
+                         long_rows[] = KERNELS(sparse_multiply, "multiply_long_rows"),
                          carry[] = KERNELS(sparse_multiply, "add_carries");
     const struct sparse_multiply *p = &work->p;
     const int64_t tiles = work->tiles * p->batch;
     const int size = element_size(p->c.type);
+    /* Narrow teams take more rows at a time, which also writes the columns of C in longer runs. */
+    struct kernel *rows = p->a.nnz > (p->c.col_stride == 1 ? 12 : 32) * p->a.rows ? long_rows : short_rows;
     if (work->cuts)
         TRY(launch_threads(lane, &cut, round_up(p->a.rows + 1, ENTRY_TILE) / ENTRIES_EACH * p->batch, work));
     const struct grid grid = {by_rows ? tiles / TILE_WARPS * ceil_div(p->n, WARP_COLUMNS) : tiles, TILE_THREADS,
@@ -27,22 +30,16 @@ static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *w
     return work->carries ? launch_threads(lane, &carry[p->c.type], tiles * p->n, work) : hipSuccess;
 }
 
-/* A small product has time for only one launch. */
+/* A small product with few columns has time for only one launch. */
 static hipError_t multiply(struct lane lane, const struct sparse_multiply *p, bool by_rows)
 {
-    static struct kernel small[] = KERNELS(sparse_multiply, "multiply_small");
     const int64_t items = p->a.nnz + p->a.rows;
-    struct multiply_work work = {*p, .tile_size = (by_rows ? ROW_ROOM : COLUMN_ROOM) - SLACK};
+    const bool is_small = items <= FEW_ENTRIES;
+    struct multiply_work work = {*p, .tile_size = !by_rows ? COLUMN_TILE : is_small ? SMALL_ROW_TILE : ROW_TILE};
     work.tiles = round_up(ceil_div(items, work.tile_size), by_rows ? TILE_WARPS : 1);
-    if (items <= FEW_ENTRIES && by_rows)
-        return launch(lane, &small[p->c.type],
-                      (struct grid){ceil_div(p->a.rows, SMALL_ROWS) * ceil_div(p->n, WARP_COLUMNS) * p->batch,
-                                    SPARSE_THREADS, SPARSE_THREADS * element_size(p->c.type), 1},
-                      &work);
-    if (items <= FEW_ENTRIES)
+    if (is_small && !by_rows)
         return multiply_tiles(lane, &work, false);
 
-    work.searchers = (int)min64(COLUMN_BLOCKS * (int64_t)lane.gpu->multiprocessors, work.tiles * p->batch - 1);
     const int64_t cuts = (work.tiles + 1) * p->batch, sums = work.tiles * p->batch * p->n;
     TRY(take_scratch(lane, cuts * sizeof *work.cuts + sums * element_size(p->c.type), (char **)&work.cuts));
     work.carries = work.cuts + cuts;

@@ -1,6 +1,6 @@
 /* Sparse times dense. The entries of A, with a mark after each row, are cut into equal tiles, so that neither long nor
  * empty rows unbalance the work. The tile that holds a row's mark writes it. The sums of earlier tiles are carried to
- * a second kernel, which adds them in order; in a small product, the last tile makes them itself. */
+ * a last kernel, which adds them in order; in a small product, the last tile makes them itself. */
 #include "cuda/kernels/elements.cuh"
 #include "cuda/kernels/sparse_work.h"
 #include "cuda/kernels/teams.cuh"
@@ -134,17 +134,15 @@ template <class T> DEVICE void sum_head(T *heads, const Product<T> &m, const T *
 template <class T> DEVICE void multiply_columns(const multiply_work &work)
 {
     __shared__ cut found[2];
-    const bool searches = !work.cuts || blockIdx.x < work.searchers;
-    enter_kernel(work.cuts && searches);
     const unsigned member = work.p.batch == 1 ? 0 : blockIdx.x / unsigned(work.tiles),
                    tile = blockIdx.x - member * unsigned(work.tiles);
     const Product<T> m(work.p, member);
-    if (searches) {
+    if (!work.cuts) {
         if (const int warp = warp_index(); warp < 2)
             found[warp] = search_cut(m.a, int64_t(tile + warp) * work.tile_size);
         __syncthreads();
     }
-    const cut *cuts = searches ? found : m.cuts(work) + tile, from = cuts[0], to = cuts[1];
+    const cut *cuts = work.cuts ? m.cuts(work) + tile : found, from = cuts[0], to = cuts[1];
     const int rows = to.row - from.row, entries = m.alpha != 0 ? to.entry - from.entry : 0;
     const int head = !work.carries && rows && m.alpha != 0 ? from.entry - index_at(&m.a.starts, from.row) : 0;
     const Team team(1 << min(max(__clz(rows) + __builtin_ctz(TILE_THREADS) - 32, 0), 5));
@@ -185,9 +183,9 @@ template <class T> struct alignas(16) Entry {
 };
 
 /* The rows of B are contiguous. A warp takes a tile, and each of its teams a row, with a few columns in each lane. */
-template <class T> DEVICE void multiply_rows(const multiply_work &work)
+template <class T, int LANES, int AHEAD> DEVICE void multiply_rows(const multiply_work &work)
 {
-    constexpr int LANES = 8, TEAMS = 32 / LANES, EACH = WARP_COLUMNS / LANES, AHEAD = sizeof(T) <= 8 ? 4 : 2;
+    constexpr int TEAMS = 32 / LANES, EACH = WARP_COLUMNS / LANES;
     const unsigned blocks = work.tiles / TILE_WARPS, chunks = ceil_div(work.p.n, WARP_COLUMNS),
                    block = blockIdx.x / chunks, member = block / blocks;
     const int lane = lane_index(), warp = warp_index();
@@ -200,7 +198,7 @@ template <class T> DEVICE void multiply_rows(const multiply_work &work)
 
     auto *entries = (Entry<T> *)(shared_as<char>() + warp * row_tile_bytes(sizeof(T)));
     auto *ends = (unsigned char *)(entries + ROW_ROOM + 1);
-    int64_t indices[ROW_ROOM / 32] = {}, starts[(ROW_ROOM - SLACK) / 32];
+    int64_t indices[ROW_ROOM / 32] = {}, starts[ROW_TILE / 32];
     T values[ROW_ROOM / 32] = {};
     load_indices(starts, m.a.starts, [&](int u) { return min(from.row + 1 + lane + 32 * u, to.row); });
     if (count) {
@@ -211,9 +209,9 @@ template <class T> DEVICE void multiply_rows(const multiply_work &work)
     }
     UNROLL (u, ROW_ROOM / 32)
         entries[lane + 32 * u] = {indices[u] * work.p.b.row_stride * int64_t(sizeof(T)), values[u]};
-    UNROLL (u, (ROW_ROOM - SLACK) / 32)
+    UNROLL (u, ROW_TILE / 32)
         ends[1 + lane + 32 * u] = lane + 32 * u < rows && count ? starts[u] - from.entry : count;
-    entries[ROW_ROOM] = {}, ends[0] = 0, ends[1 + ROW_ROOM - SLACK] = count;
+    entries[ROW_ROOM] = {}, ends[0] = 0, ends[1 + ROW_TILE] = count;
     const char *b = (const char *)m.b(left);
     __syncwarp();
 
@@ -252,54 +250,13 @@ template <class T> DEVICE void multiply_rows(const multiply_work &work)
     }
 }
 
-/* A lane's column of B times some entries, which the warp takes 32 at a time, `apart` entries apart. */
-template <class T> DEVICE T sum_by_warp(const Product<T> &m, const T *b, int64_t first, int64_t end, int apart)
+template <class T> DEVICE void multiply_short_rows(const multiply_work &work)
 {
-    constexpr int AHEAD = sizeof(T) <= 8 ? 16 : 8;
-    T sum = {};
-    ROLLED (; first < end; first += apart) {
-        const int count = min(end - first, int64_t(32));
-        const int64_t own = first + min(lane_index(), count - 1), offset = index_at(&m.a.col, own) * m.p.b.row_stride;
-        const T value = m.value(own);
-        ROLLED (int done = 0; done < count; done += AHEAD) {
-            T bs[AHEAD];
-            UNROLL (u, AHEAD)
-                bs[u] = load_or_zero(done + u < count, b + from_lane(offset, done + u));
-            UNROLL (u, AHEAD) {
-                const T a = from_lane(value, done + u);
-                sum = done + u < count ? plus_product(sum, a, bs[u]) : sum;
-            }
-        }
-    }
-    return sum;
+    multiply_rows<T, 8, sizeof(T) <= 8 ? 4 : 2>(work);
 }
-
-/* The same for a small A, with no tiles: a warp takes a row, unless that is so long that the block shares it. */
-template <class T> DEVICE void multiply_small(const multiply_work &work)
+template <class T> DEVICE void multiply_long_rows(const multiply_work &work)
 {
-    constexpr int LONG_ROW = 128;
-    const unsigned blocks = ceil_div(work.p.a.rows, SMALL_ROWS), chunks = ceil_div(work.p.n, WARP_COLUMNS),
-                   block = blockIdx.x / chunks, member = block / blocks;
-    const int lane = lane_index(), warp = warp_index();
-    const int64_t top = (block - member * blocks) * SMALL_ROWS,
-                  col = int64_t(blockIdx.x - block * chunks) * WARP_COLUMNS + lane;
-    const Product<T> m(work.p, member);
-    const T *b = m.b(min(col, work.p.n - 1));
-    const int first = m.alpha != 0 ? index_at(&m.a.starts, min(top + lane, m.a.rows)) : 0,
-              end = __shfl_down_sync(ALL_LANES, first, 1);
-    const unsigned long_rows = __ballot_sync(ALL_LANES, lane < SMALL_ROWS && end - first > LONG_ROW);
-    T sum = long_rows >> warp & 1 ? T{} : sum_by_warp(m, b, from_lane(first, warp), from_lane(end, warp), 32);
-    T(*parts)[32] = shared_as<T[32]>();
-    for (unsigned waiting = long_rows; waiting; waiting &= waiting - 1) {
-        const int row = __ffs(waiting) - 1;
-        parts[warp][lane] = sum_by_warp(m, b, from_lane(first, row) + 32 * warp, from_lane(end, row), SPARSE_THREADS);
-        __syncthreads();
-        for (int other = 0; warp == row && other < SMALL_ROWS; other++)
-            sum = sum + parts[other][lane];
-        __syncthreads();
-    }
-    const bool exists = top + warp < m.a.rows && col < work.p.n;
-    store_if(exists, m.c(top + warp, col), m.result(sum, load_or_zero(exists && m.beta != 0, m.c(top + warp, col))));
+    multiply_rows<T, 16, sizeof(T) <= 8 ? 3 : 1>(work);
 }
 
 /* A thread for each column of each tile. That of the first tile to carry part of a row adds all its carries. */
@@ -344,6 +301,14 @@ template <class T> DEVICE void sample_product(const sampled_work &work)
     store_if(index == entry && team.lane == 0, c, scaled(alpha, sum) + scaled(beta, old));
 }
 
+/* Dividing by constants is far cheaper. */
+DEVICE int64_t first_tile_from(int64_t place, int size)
+{
+    return size == COLUMN_TILE ? ceil_div(place, COLUMN_TILE)
+           : size == ROW_TILE  ? ceil_div(place, ROW_TILE)
+                               : ceil_div(place, SMALL_ROW_TILE);
+}
+
 } // namespace
 
 /* Each row writes the cuts that fall in it. All that are left fall in the row after the last. */
@@ -358,18 +323,20 @@ KERNEL __launch_bounds__(SPARSE_THREADS) find_cuts(const __grid_constant__ multi
     UNROLL (u, ENTRIES_EACH) {
         const int64_t row = top + u * SPARSE_THREADS, first = starts[2 * u] + row,
                       end = row == a.rows ? work.tiles * work.tile_size + 1 : starts[2 * u + 1] + row + 1;
-        int64_t tile = work.tile_size == ROW_ROOM - SLACK ? ceil_div(first, ROW_ROOM - SLACK)
-                                                          : ceil_div(first, COLUMN_ROOM - SLACK);
+        int64_t tile = first_tile_from(first, work.tile_size);
         ROLLED (; row <= a.rows && tile * work.tile_size < end; tile++)
             work.cuts[member * (work.tiles + 1) + tile] = cut_in(a, row, starts[2 * u], tile * work.tile_size);
     }
 }
 
 // clang-format off
-#define ROW_BOUNDS TILE_THREADS, 8
-#define DEFINE(suffix, T) \
-    KERNEL __launch_bounds__(TILE_THREADS, COLUMN_BLOCKS) multiply_columns_##suffix(const __grid_constant__ multiply_work work) { multiply_columns<T>(work); } \
-    DEFINE_KERNEL(multiply_rows, ROW_BOUNDS, multiply_work, suffix, T) DEFINE_KERNEL(multiply_small, SPARSE_THREADS, multiply_work, suffix, T) \
-    DEFINE_KERNEL(add_carries, SPARSE_THREADS, multiply_work, suffix, T) DEFINE_KERNEL(sample_product, SPARSE_THREADS, sampled_work, suffix, T)
+#define EIGHT_TILES TILE_THREADS, 8
+#define TWELVE_TILES TILE_THREADS, 12
+#define DEFINE(...) \
+    DEFINE_KERNEL(multiply_columns, EIGHT_TILES, multiply_work, __VA_ARGS__) \
+    DEFINE_KERNEL(multiply_short_rows, EIGHT_TILES, multiply_work, __VA_ARGS__) \
+    DEFINE_KERNEL(multiply_long_rows, TWELVE_TILES, multiply_work, __VA_ARGS__) \
+    DEFINE_KERNEL(add_carries, SPARSE_THREADS, multiply_work, __VA_ARGS__) \
+    DEFINE_KERNEL(sample_product, SPARSE_THREADS, sampled_work, __VA_ARGS__)
 EACH_BLAS_TYPE(DEFINE)
 // clang-format on

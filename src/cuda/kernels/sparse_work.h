@@ -44,7 +44,7 @@ struct bucket_work {
 
 /* A tile holds entries and ends of rows together. It starts earlier by up to SLACK entries, if a row starts there. */
 enum { TILE_THREADS = 128, TILE_WARPS = TILE_THREADS / 32, SLACK = 32, COLUMN_ROOM = 8 * TILE_THREADS, ROW_ROOM = 128 };
-enum { WARP_COLUMNS = 32, COLUMN_BLOCKS = 8, SMALL_ROWS = SPARSE_THREADS / 32 };
+enum { COLUMN_TILE = COLUMN_ROOM - SLACK, ROW_TILE = ROW_ROOM - SLACK, SMALL_ROW_TILE = 32, WARP_COLUMNS = 32 };
 
 struct cut {
     int64_t row, entry;
@@ -54,9 +54,8 @@ struct multiply_work {
     struct sparse_multiply p;
     int64_t tiles; /* of a member */
     int tile_size;
-    struct cut *cuts; /* [member][tile, and one more]: where it starts. NULL if nothing is carried */
+    struct cut *cuts; /* [member][tile, and one more]: where it starts. NULL if tiles search, and carry nothing */
     void *carries;    /* [member][tile][column]: the sums of the row that it leaves unfinished */
-    int searchers;    /* the first blocks, which find their own cuts while a kernel before finds the rest */
 };
 
 BOTH_SIDES int column_tile_bytes(int element_bytes)
