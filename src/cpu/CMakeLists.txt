@@ -31,6 +31,8 @@ endfunction()
 set(sparse_kernels sparse_entries.c sparse_multiply.c sparse_product.c sparse_sweep.c)
 list(TRANSFORM sparse_kernels PREPEND kernels/ OUTPUT_VARIABLE fusing)
 set_source_files_properties(${fusing} PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-math-errno")
+# Loops over a row are short and sum in order, so vectors would only add branches.
+set_property(SOURCE kernels/sparse_multiply.c kernels/sparse_sweep.c APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
 
 cpu_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
