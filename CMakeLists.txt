@@ -7,10 +7,12 @@ option(OUTCROP_TESTS "Build the tests, which need cmocka, the reference BLAS and
 option(OUTCROP_RIVALS "Build the benchmark's drivers for the rivals that are installed" OFF)
 set(OUTCROP_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT PROJECT_IS_TOP_LEVEL)
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-O2>) # a program that is being debugged still wants fast kernels
+elseif(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT) # a prefix of its own never shadows a real ROCm
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT) # a prefix of its own never shadows a real ROCm
     set(CMAKE_INSTALL_PREFIX /opt/outcrop CACHE PATH "" FORCE)
 endif()
 
@@ -41,6 +43,12 @@ add_subdirectory(src)
 if(OUTCROP_HAS_FORTRAN)
     add_subdirectory(fortran)
 endif()
+include(cmake/Install.cmake)
+include(cmake/Redirect.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
 add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(examples)
@@ -48,4 +56,4 @@ if(OUTCROP_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
-include(cmake/Install.cmake)
+include(cmake/Package.cmake)

@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 WITH = tools/setup.sh $(BUILD)/packages
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
 
-.PHONY: all demo test install bench-cpu bench-gpu rivals docs clean
+.PHONY: all demo test install package bench-cpu bench-gpu rivals docs clean
 
 all:
 	$(WITH) build -- sh -c '$(CONFIGURE) && cmake --build $(BUILD)'
@@ -23,6 +23,10 @@ test:
 
 install: all
 	$(WITH) build -- cmake --install $(BUILD) --prefix $(PREFIX)
+
+package: CMAKE_FLAGS += -DCMAKE_CUDA_ARCHITECTURES="80;90"
+package: all
+	cd $(BUILD) && cpack
 
 bench-cpu: rivals
 bench-cpu bench-gpu: CMAKE_FLAGS += -DOUTCROP_RIVALS=ON

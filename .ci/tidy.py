@@ -1,4 +1,4 @@
-"""Usage: python3 .ci/tidy.py BUILD. Runs clang-tidy on every C and CUDA file that is written by hand."""
+"""Usage: python3 .ci/tidy.py BUILD. Runs clang-tidy on every C, C++ and CUDA file that is written by hand."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def c_jobs(build: Path) -> list[list[str]]:
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         path, command = Path(entry["file"]), entry["command"]
         is_chosen = "-DISA=" not in command or any(name in command for name in KERNEL_BUILDS)
-        if path.suffix == ".c" and build not in path.parents and is_chosen:
+        if path.suffix in (".c", ".cpp") and build not in path.parents and is_chosen:
             flags = [
                 flag for flag in shlex.split(command)[1:-4] if not flag.startswith(("-fopenmp", "-fvect", "-mmemset"))
             ]

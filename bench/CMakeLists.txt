@@ -1,6 +1,6 @@
 add_library(harness STATIC 
     dense.c matrices.c measure.c outcrop_route.c replay.c settings.c sparse.c sparse_case.c sparse_route.c)
-target_link_libraries(harness PUBLIC host_matrices internal rocblas hipblas outcrop ${CMAKE_DL_LIBS})
+target_link_libraries(harness PUBLIC host_matrices outcrop_internal rocblas hipblas outcrop ${CMAKE_DL_LIBS})
 
 if(NOT OUTCROP_RIVALS)
     return()

@@ -1,11 +1,11 @@
 # What a program that uses Outcrop sees.
-add_library(headers INTERFACE)
-target_include_directories(headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${GENERATED}/include)
+add_library(outcrop_headers INTERFACE)
+target_include_directories(outcrop_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${GENERATED}/include)
 
-add_library(internal INTERFACE)
-target_include_directories(internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED}/src)
-target_link_libraries(internal INTERFACE headers)
-target_compile_options(internal INTERFACE -fno-semantic-interposition $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
+add_library(outcrop_internal INTERFACE)
+target_include_directories(outcrop_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${GENERATED}/src)
+target_link_libraries(outcrop_internal INTERFACE outcrop_headers)
+target_compile_options(outcrop_internal INTERFACE -fno-semantic-interposition $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)
 
 # A call's structs are written and read field by field within nanoseconds. Clearing them with `rep stos`, or reading
 # two fields at once, costs more than a small product does.
@@ -17,7 +17,7 @@ endif()
 function(shared_library name soname_version exports)
     add_library(${name} SHARED ${ARGN})
     set_target_properties(${name} PROPERTIES SOVERSION ${soname_version} LINK_DEPENDS ${exports})
-    target_link_libraries(${name} PUBLIC headers PRIVATE internal)
+    target_link_libraries(${name} PUBLIC outcrop_headers PRIVATE outcrop_internal)
     target_compile_options(${name} PRIVATE ${call_path_flags})
     target_link_options(${name} PRIVATE LINKER:--version-script=${exports})
     install(TARGETS ${name} DESTINATION lib)

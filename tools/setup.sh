@@ -30,6 +30,7 @@ missing_packages() {
     has ninja || echo ninja-build
     python3 -c 'import tomllib' &> /dev/null || echo python3
     if [[ $purpose == test ]]; then
+        has pkg-config || echo pkgconf
         has_header cmocka.h || echo libcmocka-dev
         has_header suitesparse/cs.h || has_header cs.h || echo libsuitesparse-dev
         has_library blas || echo libblas-dev

@@ -1,13 +1,10 @@
-/* hipSPARSE's version and handles. Part of hipsparse.h. */
+/* hipSPARSE's handles. Part of hipsparse.h. */
 #ifndef OUTCROP_HIPSPARSE_TYPES_H
 #define OUTCROP_HIPSPARSE_TYPES_H
 
 #include <hip/hip_complex.h>
 #include <hip/hip_runtime_api.h>
-
-#define hipsparseVersionMajor 4
-#define hipsparseVersionMinor 0
-#define hipsparseVersionPatch 0
+#include <hipsparse/hipsparse-version.h>
 
 typedef void *hipsparseHandle_t;
 typedef void *hipsparseMatDescr_t;

@@ -3,11 +3,7 @@
 #define OUTCROP_ROCBLAS_TYPES_H
 
 #include <hip/hip_types.h>
-
-/* The version whose interface Outcrop serves. */
-#define ROCBLAS_VERSION_MAJOR 5
-#define ROCBLAS_VERSION_MINOR 0
-#define ROCBLAS_VERSION_PATCH 0
+#include <rocblas/internal/rocblas-version.h>
 
 typedef struct _rocblas_handle *rocblas_handle;
 typedef struct rocblas_device_malloc_base rocblas_device_malloc_base;

@@ -22,7 +22,7 @@ function(cpu_kernels isa)
             SIMD_HEADER="cpu/simd/${isa}.h")
         # Kernels fuse by hand, so that a sum's bits do not depend on which tile computes it.
         target_compile_options(${target} PRIVATE ${ARGN} -ffp-contract=off -fvisibility=hidden -falign-loops=32)
-        target_link_libraries(${target} PRIVATE internal)
+        target_link_libraries(${target} PRIVATE outcrop_internal)
         target_link_libraries(outcrop PRIVATE ${target})
     endforeach()
 endfunction()

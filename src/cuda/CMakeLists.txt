@@ -40,7 +40,7 @@ add_library(cuda_backend OBJECT
     properties.c sparse_maps.c sparse_multiply.c sparse_product.c sparse_sort.c sparse_sweep.c
     staging.c stream.c submit.c sums.c)
 target_include_directories(cuda_backend SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(cuda_backend PRIVATE internal)
+target_link_libraries(cuda_backend PRIVATE outcrop_internal)
 target_link_libraries(outcrop PRIVATE cuda_backend)
 cuda_module(factor portable hopper)
 cuda_module(gemm portable hopper)

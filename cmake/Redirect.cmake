@@ -1,0 +1,30 @@
+# Lets find_package find this build's targets under upstream's names, for the examples and for a project that takes
+# Outcrop by FetchContent.
+function(redirect name)
+    file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${name}-config.cmake)
+    file(COPY ${packages}/cmake/${name}/${name}-config-version.cmake DESTINATION ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR})
+endfunction()
+
+add_library(outcrop_hip INTERFACE)
+target_link_libraries(outcrop_hip INTERFACE amdhip64)
+target_compile_definitions(outcrop_hip INTERFACE __HIP_PLATFORM_AMD__)
+foreach(target hip::amdhip64 hip::host hip::device roc::hipblas-common)
+    add_library(${target} ALIAS outcrop_hip)
+endforeach()
+redirect(hip)
+redirect(hipblas-common)
+
+foreach(library rocblas hipblas hipsparse)
+    add_library(outcrop_${library} INTERFACE)
+    target_link_libraries(outcrop_${library} INTERFACE ${library} outcrop_hip)
+    target_include_directories(outcrop_${library} INTERFACE ${GENERATED}/include/${library})
+    add_library(roc::${library} ALIAS outcrop_${library})
+    redirect(${library})
+endforeach()
+
+if(OUTCROP_HAS_FORTRAN)
+    foreach(target hipfort-amdgcn hip rocblas hipblas hipsparse)
+        add_library(hipfort::${target} ALIAS hipfort)
+    endforeach()
+    redirect(hipfort)
+endif()
