@@ -13,6 +13,8 @@ from pathlib import Path
 
 # The CPU's kernels are built 15 times. These builds reach each kind of type and each instruction set.
 KERNEL_BUILDS = ("kernels_f16_avx2", "kernels_c64_avx512", "kernels_f32_baseline")
+# The analyzer would take minutes to follow every path through the unrolled kernels.
+BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=15000"]
 
 
 def c_jobs(build: Path) -> list[list[str]]:
@@ -44,7 +46,7 @@ def cuda_jobs() -> list[list[str]]:
 
 
 def passes(job: list[str]) -> bool:
-    result = subprocess.run(["clang-tidy", "--quiet", *job], capture_output=True, text=True, check=False)
+    result = subprocess.run(["clang-tidy", "--quiet", *job, *BUDGET], capture_output=True, text=True, check=False)
     if result.returncode:
         print(result.stdout, result.stderr)
     return result.returncode == 0

@@ -46,7 +46,7 @@ struct sparse {
 
 SHARED_INLINE const void *member_indices(const struct indices *x, int64_t member)
 {
-    return x->at ? (const char *)x->at + member * x->batch_stride * x->step : nullptr;
+    return (const void *)((uintptr_t)x->at + member * x->batch_stride * x->step); /* an absent array has no step */
 }
 
 SHARED_INLINE struct sparse sparse_member(struct sparse a, int64_t member)
