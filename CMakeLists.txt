@@ -3,6 +3,7 @@ project(Outcrop VERSION 0.1.0 LANGUAGES C)
 
 option(OUTCROP_CUDA "Build the NVIDIA kernels if nvcc is found" ON)
 option(OUTCROP_FORTRAN "Build the hipfort modules if a Fortran compiler is found" ON)
+option(OUTCROP_AVX512 "Build the AVX-512 kernels on x86-64" ON)
 option(OUTCROP_TESTS "Build the tests, which need cmocka, the reference BLAS and CXSparse" OFF)
 option(OUTCROP_RIVALS "Build the benchmark's drivers for the rivals that are installed" OFF)
 set(OUTCROP_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")

@@ -53,3 +53,7 @@ foreach(library amdhip64 rocblas hipblas hipsparse)
     target_link_libraries(${library} PRIVATE outcrop)
 endforeach()
 target_link_libraries(hipblas PRIVATE rocblas)
+if(OUTCROP_SANITIZE) # these only pass their arguments on, and would take minutes to instrument
+    set_source_files_properties(${GENERATED}/src/rocblas_entries.c ${GENERATED}/src/hipblas_entries.c
+        PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()

@@ -26,10 +26,12 @@ void choose_kernels(const char *isa)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
         return; /* every processor with these has F16C too */
     cpu = (struct cpu){.instruction_set = "avx2", .kernels = {EACH_TYPE(&, avx2)}, .nanoseconds_a_byte = 1.0 / 192};
+#ifdef HAS_AVX512
     if (strcmp(isa, "avx2") != 0 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
         __builtin_cpu_supports("avx512dq"))
         cpu = (struct cpu){
             .instruction_set = "avx512", .kernels = {EACH_TYPE(&, avx512)}, .nanoseconds_a_byte = 1.0 / 256};
+#endif
 #elif defined(__aarch64__)
     cpu = (struct cpu){.instruction_set = "neon", .kernels = {EACH_TYPE(&, neon)}, .nanoseconds_a_byte = 1.0 / 64};
 #endif
