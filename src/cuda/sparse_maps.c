@@ -1,11 +1,5 @@
 /* Launches the kernels of sparse_maps.cu. */
-#include "cuda/kernels/sparse_work.h"
-#include "cuda/launch.h"
-
-static hipError_t launch_items(struct lane lane, struct kernel *kernel, int64_t items, int per_block, const void *work)
-{
-    return launch(lane, kernel, (struct grid){ceil_div(items, per_block), SPARSE_THREADS, 0, 1}, work);
-}
+#include "cuda/sparse_launch.h"
 
 hipError_t cuda_index_map(struct lane lane, const struct index_map *p)
 {

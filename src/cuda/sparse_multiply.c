@@ -1,14 +1,7 @@
 /* Launches the kernels of sparse_multiply.cu. */
-#include "cuda/kernels/sparse_work.h"
-#include "cuda/launch.h"
+#include "cuda/sparse_launch.h"
 
 enum { FEW_COLUMNS = 4, FEW_ENTRIES = 1 << 17 };
-
-static hipError_t launch_threads(struct lane lane, struct kernel *kernel, int64_t count,
-                                 const struct multiply_work *work)
-{
-    return launch(lane, kernel, (struct grid){ceil_div(count, SPARSE_THREADS), SPARSE_THREADS, 0, 1}, work);
-}
 
 static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *work, bool by_rows)
 {
@@ -23,11 +16,11 @@ static hipError_t multiply_tiles(struct lane lane, const struct multiply_work *w
     /* Narrow teams take more rows at a time, which also writes the columns of C in longer runs. */
     struct kernel *rows = p->a.nnz > (p->c.col_stride == 1 ? 12 : 32) * p->a.rows ? long_rows : short_rows;
     if (work->cuts)
-        TRY(launch_threads(lane, &cut, round_up(p->a.rows + 1, ENTRY_TILE) / ENTRIES_EACH * p->batch, work));
+        TRY(launch_items(lane, &cut, round_up(p->a.rows + 1, ENTRY_TILE) * p->batch, ENTRY_TILE, work));
     const struct grid grid = {by_rows ? tiles / TILE_WARPS * ceil_div(p->n, WARP_COLUMNS) : tiles, TILE_THREADS,
                               by_rows ? TILE_WARPS * row_tile_bytes(size) : column_tile_bytes(size), 1};
     TRY(launch(lane, &(by_rows ? rows : columns)[p->c.type], grid, work));
-    return work->carries ? launch_threads(lane, &carry[p->c.type], tiles * p->n, work) : hipSuccess;
+    return work->carries ? launch_items(lane, &carry[p->c.type], tiles * p->n, SPARSE_THREADS, work) : hipSuccess;
 }
 
 /* A small product with few columns has time for only one launch. */
@@ -68,6 +61,5 @@ hipError_t cuda_sampled_product(struct lane lane, const struct sampled_product *
 {
     static struct kernel kernels[] = KERNELS(sparse_multiply, "sample_product");
     const struct sampled_work work = {*p, 1 << min64(bits_for(p->k / 4), 5)};
-    return launch(lane, &kernels[p->c.values.type],
-                  (struct grid){ceil_div(p->c.nnz, SPARSE_THREADS / work.lanes), SPARSE_THREADS, 0, 1}, &work);
+    return launch_items(lane, &kernels[p->c.values.type], p->c.nnz, SPARSE_THREADS / work.lanes, &work);
 }

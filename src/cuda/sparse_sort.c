@@ -1,6 +1,5 @@
 /* Launches the kernels of sparse_sort.cu. */
-#include "cuda/kernels/sparse_work.h"
-#include "cuda/launch.h"
+#include "cuda/sparse_launch.h"
 
 /* The host does not know the longest row, so every merge that might be needed is launched, and looks for itself. */
 static hipError_t rank_and_merge(struct lane lane, struct sort_work work)
@@ -35,10 +34,10 @@ static hipError_t transpose(struct lane lane, const struct bucket_work *work)
     static struct kernel claim = KERNEL(sparse_sort, "claim_slots"), deal = KERNEL(sparse_sort, "deal_entries");
     const struct transposition *p = &work->p;
     TRY(cuda_fill(lane, &(struct fill){p->t.row_ptr, p->cols * sizeof(int), 0}));
-    TRY(launch(lane, &claim, (struct grid){ceil_div(p->a.nnz, ENTRY_TILE), SPARSE_THREADS, 0, 1}, work));
+    TRY(launch_items(lane, &claim, p->a.nnz, ENTRY_TILE, work));
     TRY(cuda_index_scan(
         lane, &(struct index_scan){p->cols, ints_at(p->t.row_ptr, p->a.base), .from = ints_at(p->t.row_ptr, 0)}));
-    TRY(launch(lane, &deal, (struct grid){ceil_div(p->a.nnz, SPARSE_THREADS), SPARSE_THREADS, 0, 1}, work));
+    TRY(launch_items(lane, &deal, p->a.nnz, SPARSE_THREADS, work));
     struct sort_work columns = {{p->cols, {p->t.row_ptr, work->entries, NULL, p->a.nnz, p->a.base}, .col = p->order},
                                 .moves = *p};
     columns.moves.row = p->a.row_ptr ? work->rows : p->row;
